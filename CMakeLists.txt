@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(spikebench VERSION 0.1.0 LANGUAGES CXX)
+
+option(SPIKEBENCH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SPIKEBENCH_WERROR "Treat warnings as errors" OFF)
+set(SPIKEBENCH_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+include(cmake/Compiler.cmake)
+include(cmake/Models.cmake)
+
+find_package(benchmark 1.7 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(hwy 1.0 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(OpenMP COMPONENTS CXX)
+if(NOT OpenMP_CXX_FOUND)
+  message(STATUS "No OpenMP: the openmp back end is left out")
+endif()
+
+spikebench_add_model(Izhikevich kernels/models/izhikevich.inc)
+spikebench_add_model(Wilson kernels/models/wilson.inc)
+spikebench_add_model(MorrisLecar kernels/models/morris_lecar.inc)
+spikebench_add_model(HodgkinHuxley kernels/models/hodgkin_huxley.inc)
+
+add_subdirectory(support)
+add_subdirectory(kernels)
+add_subdirectory(simd)
+add_subdirectory(parallel)
+add_subdirectory(catalogue)
+add_subdirectory(bench)

@@ -1,0 +1,5 @@
+add_library(spikebench_runner STATIC runner.cc)
+target_link_libraries(spikebench_runner PUBLIC spikebench_catalogue benchmark::benchmark)
+
+add_executable(spikebench-suite main.cc)
+target_link_libraries(spikebench-suite PRIVATE spikebench_runner)

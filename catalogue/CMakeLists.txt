@@ -1,0 +1,15 @@
+list(TRANSFORM SPIKEBENCH_MODELS REPLACE "(.+)" "SPIKEBENCH_EACH_MODEL(\\1)\n" OUTPUT_VARIABLE lines)
+string(JOIN "" lines ${lines})
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/models.inc CONTENT "${lines}")
+
+add_library(spikebench_catalogue STATIC cases.cc catalogue.cc context.cc)
+target_link_libraries(spikebench_catalogue PUBLIC
+  spikebench_scalar spikebench_simd spikebench_parallel spikebench_version)
+
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(JOIN " " flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}
+       ${SPIKEBENCH_KERNEL_OPTIONS} ${SPIKEBENCH_SANITIZE})
+set_property(SOURCE context.cc PROPERTY COMPILE_DEFINITIONS
+  "SPIKEBENCH_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\""
+  "SPIKEBENCH_FLAGS=\"${flags}\""
+  "SPIKEBENCH_LIBRARIES=\"Highway ${hwy_VERSION}, Google Benchmark ${benchmark_VERSION}\"")

@@ -1,0 +1,73 @@
+#include "catalogue/catalogue.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "kernels/ladders.h"
+#include "parallel/ladder.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace spikebench {
+
+#define SPIKEBENCH_EACH_MODEL(Text) struct Text;
+#include "generated/models.inc"
+#undef SPIKEBENCH_EACH_MODEL
+
+namespace {
+
+template <class Text>
+void AddModel(Catalogue& catalogue, [[maybe_unused]] Devices devices) {
+  const auto add = [&](const std::vector<KernelRecord>& ladder) {
+    catalogue.kernels.insert(catalogue.kernels.end(), ladder.begin(), ladder.end());
+  };
+  const Model& model = ModelOf<Text>();
+  const std::vector<KernelRecord> simd = SimdLadder<Text>(model);
+  add(ScalarLadder<Text>(model));
+  add(simd);
+#ifdef SPIKEBENCH_HAVE_OPENMP
+  add(OpenMpLadder(simd));
+#endif
+}
+
+}  // namespace
+
+Catalogue LoadCatalogue(Devices devices) {
+  Catalogue catalogue;
+#define SPIKEBENCH_EACH_MODEL(Text) AddModel<Text>(catalogue, devices);
+#include "generated/models.inc"
+#undef SPIKEBENCH_EACH_MODEL
+  return catalogue;
+}
+
+const KernelRecord& FindKernel(const Catalogue& catalogue, std::string_view id) {
+  std::vector<std::string> ids;
+  for (const KernelRecord& kernel : catalogue.kernels) {
+    if (kernel.id == id) {
+      if (kernel.unavailable.empty()) return kernel;
+      throw UserError(fmt::format("{} cannot run here: {}", id, kernel.unavailable));
+    }
+    ids.push_back(kernel.id);
+  }
+  throw UserError(
+      fmt::format("unknown kernel '{}'; did you mean '{}'? `spikebench list --kernels` names all",
+                  Printable(id), Nearest(id, ids)));
+}
+
+std::string WhyBackendCannotRun(const Catalogue& catalogue, std::string_view backend) {
+  const std::vector<std::string> known = {"scalar", "simd", "openmp", "cuda", "opencl", "mpi"};
+  if (std::ranges::find(known, backend) == known.end()) {
+    throw UserError(fmt::format("unknown back end '{}'; did you mean '{}'?", Printable(backend),
+                                Nearest(backend, known)));
+  }
+  std::string reason = "it is not part of this build";
+  for (const KernelRecord& kernel : catalogue.kernels) {
+    if (kernel.backend != backend) continue;
+    if (kernel.unavailable.empty()) return "";
+    reason = kernel.unavailable;
+  }
+  return reason;
+}
+
+}  // namespace spikebench

@@ -1,0 +1,30 @@
+// Every kernel that was built. Tests, benchmarks and commands all walk this one list.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/record.h"
+
+namespace spikebench {
+
+struct Catalogue {
+  std::vector<KernelRecord> kernels;
+  // The devices that were found, as keys and values for a results file's context.
+  std::map<std::string, std::string> device_context;
+};
+
+// Looking for a device loads its driver, which can take most of a second.
+enum class Devices : uint8_t { kProbe, kLeaveOut };
+
+Catalogue LoadCatalogue(Devices devices = Devices::kProbe);
+
+// Throws UserError with the nearest name, or with the reason why the kernel cannot run here.
+const KernelRecord& FindKernel(const Catalogue& catalogue, std::string_view id);
+
+// Why no kernel of `backend` can run here; empty if one can. Throws UserError for an unknown name.
+std::string WhyBackendCannotRun(const Catalogue& catalogue, std::string_view backend);
+
+}  // namespace spikebench

@@ -1,0 +1,68 @@
+// Turns a model's text into its run-time description.
+#pragma once
+
+#include <algorithm>
+
+#include "kernels/counted.h"
+#include "kernels/model_text.h"
+
+namespace spikebench {
+
+template <class Text>
+FoldedConstants FoldParameters(const Parameters& parameters) {
+  static_assert(kConstantCount<Text> <= kMaxConstants);
+  const auto values = std::bit_cast<std::array<double, kConstantCount<Text>>>(
+      Text::Fold(parameters.dt_ms, parameters.values));
+  FoldedConstants folded{};
+  std::ranges::copy(values, folded.begin());
+  return folded;
+}
+
+template <class Text>
+StepOutcome ReferenceStep(const FoldedConstants& folded, Neuron& neuron) {
+  static_assert(Text::kVariables <= kMaxVariables);
+  const auto k = UnpackConstants<Text, double>(folded.data());
+  StateOf<Text, double> state{};
+  std::copy_n(neuron.state.begin(), state.size(), state.begin());
+  Integrate<Text>(k, state, neuron.current, RateSource<RateMethod::kExact, double>());
+  const double voltage_before_reset = state[0];
+  const bool fired = Text::Fire(k, neuron.state[0], state);
+  std::ranges::copy(state, neuron.state.begin());
+  return {fired, voltage_before_reset};
+}
+
+template <class Text>
+void ReferenceRates(const FoldedConstants& folded, double voltage, std::span<double> out) {
+  if constexpr (Text::kRates > 0) {
+    const auto k = UnpackConstants<Text, double>(folded.data());
+    std::ranges::copy(Text::template Rates<LibraryMath>(k, voltage), out.begin());
+  }
+}
+
+template <class Text, RateMethod kMethod>
+Operations CountStep() {
+  // Only an exponential's weight depends on the precision, and Flops() applies that.
+  using Real = Counted<float>;
+  const std::vector<float> table(Text::kRates * kTablePoints);
+  Operations operations;
+  StateOf<Text, Real> state;
+  state.fill(Real(&operations));
+  Step<Text>(ConstantsOf<Text, Real>{}, state, Real(&operations),
+             RateSource<kMethod, float>{table.data()});
+  return operations;
+}
+
+template <class Text>
+Operations CountOperations(RateMethod method) {
+  if (method == RateMethod::kExact) return CountStep<Text, RateMethod::kExact>();
+  if (method == RateMethod::kTable) return CountStep<Text, RateMethod::kTable>();
+  return CountStep<Text, RateMethod::kSharedExp>();  // An exp counts the same however it is done.
+}
+
+template <class Text>
+Model DescribeModel(std::span<const Neuron> settled_pool) {
+  return {Text::Facts(),         Text::kRates,           &FoldParameters<Text>, &ReferenceStep<Text>,
+          &ReferenceRates<Text>, &CountOperations<Text>, settled_pool};
+}
+
+}  // namespace spikebench

@@ -1,0 +1,86 @@
+// The one interface to a population of neurons, wherever it runs.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "kernels/model.h"
+
+namespace spikebench {
+
+inline constexpr size_t kNeuronsPerWord = 64;
+inline constexpr int kMaxStepsPerAdvance = 16;
+
+constexpr size_t DivideRoundingUp(size_t count, size_t unit) { return (count + unit - 1) / unit; }
+constexpr size_t RoundUp(size_t count, size_t unit) { return DivideRoundingUp(count, unit) * unit; }
+constexpr size_t SpikeWords(size_t neurons) { return DivideRoundingUp(neurons, kNeuronsPerWord); }
+
+inline bool Fired(std::span<const uint64_t> words, size_t neuron) {
+  return ((words[neuron / kNeuronsPerWord] >> (neuron % kNeuronsPerWord)) & 1) != 0;
+}
+
+// Settings that change speed and never results. An empty or zero value leaves it to the kernel.
+struct Tuning {
+  std::string isa{};
+  int threads = 0;
+  int block = 0;
+  bool flush_l2 = false;
+};
+
+struct KernelSetup {
+  Parameters parameters;
+  size_t neurons = 0;
+  Tuning tuning{};
+  // One of many parts of a population, which must not each round their memory up to a huge page.
+  bool is_part = false;
+};
+
+// How a kernel really runs, for its benchmark's row.
+struct KernelFacts {
+  int threads = 1;
+  int registers = 0;
+  double occupancy = 0;
+  bool transfers = false;
+  bool throttled = false;
+};
+
+// Owns the state of `neurons` neurons, numbered from 0. They start in the model's start state.
+class Kernel {
+ public:
+  Kernel() = default;
+  Kernel(const Kernel&) = delete;
+  Kernel& operator=(const Kernel&) = delete;
+  virtual ~Kernel() = default;
+
+  // Callers pass large populations in pieces, so that no second copy of one ever exists.
+  virtual void Write(size_t first, std::span<const Neuron> neurons) = 0;
+  virtual void Read(size_t first, std::span<Neuron> neurons) = 0;
+  virtual void SetCurrents(size_t first, std::span<const double> currents) = 0;
+
+  // Takes steps, perhaps asynchronously: every other call waits for them. Their spikes go to the
+  // rows from `first_row` on, of kMaxStepsPerAdvance rows in all.
+  virtual void AdvanceInto(int first_row, int steps) = 0;
+  void Advance(int steps) { AdvanceInto(0, steps); }
+  virtual void Wait() {}
+
+  // Advances and waits. Returns the seconds by the back end's own timer, if it has one.
+  virtual std::optional<double> AdvanceTimed(int steps) {
+    Advance(steps);
+    return std::nullopt;
+  }
+
+  // The spikes of one step: SpikeWords(neurons) words, padded with zeros.
+  virtual void ReadSpikes(int row, std::span<uint64_t> words) = 0;
+
+  [[nodiscard]] virtual KernelFacts Facts() const { return {}; }
+};
+
+// Clears the bits past the last neuron.
+inline void ClearPadding(std::span<uint64_t> words, size_t neurons) {
+  const size_t used = neurons % kNeuronsPerWord;
+  if (used != 0) words[neurons / kNeuronsPerWord] &= (uint64_t{1} << used) - 1;
+}
+
+}  // namespace spikebench

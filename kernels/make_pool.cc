@@ -1,0 +1,51 @@
+// Runs at build time: settles neurons with the reference, and writes them as C++ initialisers.
+#include <cstdio>
+#include <fstream>
+
+#include "kernels/describe_model.h"
+#include "kernels/hash.h"
+
+namespace spikebench {
+namespace {
+
+constexpr int kCurrents = 1024;
+constexpr int kPhasesPerCurrent = 4;
+// Several times the slowest time constant of any model, and more than its usual period.
+constexpr double kSettleMs = 200;
+constexpr double kLongestWaitMs = 100;
+
+void WritePool(const Model& model, std::ostream& out) {
+  const FoldedConstants constants = model.fold(DefaultParameters(model));
+  const double current_step = (model.highest_current - model.lowest_current) / kCurrents;
+  const auto longest_wait = static_cast<uint64_t>(kLongestWaitMs / model.dt_ms);
+  uint64_t draws = 0;
+  out << std::hexfloat;
+  for (int level = 0; level < kCurrents; ++level) {
+    Neuron neuron = StartNeuron(model, model.lowest_current + (level + 0.5) * current_step);
+    const auto run = [&](uint64_t steps) {
+      for (uint64_t step = 0; step < steps; ++step) model.step(constants, neuron);
+    };
+    run(static_cast<uint64_t>(kSettleMs / model.dt_ms));
+    for (int phase = 0; phase < kPhasesPerCurrent; ++phase) {
+      run(HashIndex(draws++) % longest_wait);
+      out << "Neuron{{";
+      for (size_t i = 0; i < model.variables.size(); ++i) out << neuron.state[i] << ", ";
+      out << "}, " << neuron.current << "},\n";
+    }
+  }
+}
+
+}  // namespace
+}  // namespace spikebench
+
+int main(int argc, char** argv) {
+  if (argc != 2) {
+    std::fputs("usage: make_pool OUTPUT\n", stderr);
+    return 2;
+  }
+  std::ofstream out(argv[1]);
+  spikebench::WritePool(spikebench::DescribeModel<spikebench::SPIKEBENCH_MODEL>({}), out);
+  out.close();
+  if (!out) std::perror(argv[1]);
+  return out ? 0 : 1;
+}

@@ -1,0 +1,66 @@
+// How exponentials and quotients are computed, and the functions that rates are built from.
+
+// The platform's own exp, and IEEE division.
+struct LibraryMath {
+  template <class Real>
+  static SPIKEBENCH_INLINE Real ExpOfProduct(Real constant, Real x) {
+    return Exp(constant * x);
+  }
+
+  template <class Real>
+  static SPIKEBENCH_INLINE Real Divide(Real a, Real b) {
+    return a / b;
+  }
+};
+
+// exp as 2^n times a minimax polynomial for 2^f, |f| <= 1/2. The polynomial's relative error is
+// 9.2e-8 in float32 and 8.2e-13 in float64. Results saturate at 2^-125 and 2^126.
+struct PolynomialMath : LibraryMath {
+  template <class Real>
+  static SPIKEBENCH_INLINE Real ExpOfProduct(Real constant, Real x) {
+    const Real power = Clamp(constant * Real(std::numbers::log2e) * x, Real(-125.0), Real(126.0));
+    // Adding this rounds to a whole number, and leaves that number in the low bits.
+    const Real rounder(kIsFloat32<Real> ? 0x1.8p23 : 0x1.8p52);
+    const Real shifted = power + rounder;
+    return AddToExponent(Exp2OfFraction(power - (shifted - rounder)), shifted);
+  }
+
+  template <class Real>
+  static SPIKEBENCH_INLINE Real Exp2OfFraction(Real f) {
+    if constexpr (kIsFloat32<Real>) {
+      return Horner(f, 1.0, 0.6931469775973302, 0.24022242082677495, 0.05550733744824665, 0.009671512812494804, 0.0013264727213693206);
+    } else {
+      return Horner(f, 1.0, 0.6931471805482119, 0.240226506981107, 0.05550410935265765, 0.009618128616096878, 0.0013333454860947232, 0.0001540382548316909, 1.5309156079618656e-05, 1.3178928736955805e-06);
+    }
+  }
+
+  template <class Real, class... Higher>
+  static SPIKEBENCH_INLINE Real Horner(Real x, double lowest, Higher... higher) {
+    if constexpr (sizeof...(higher) == 0) {
+      return Real(lowest);
+    } else {
+      return Horner(x, higher...) * x + Real(lowest);
+    }
+  }
+};
+
+// x / (exp(x) - 1), given exp(x). Near 0 that is 0/0 and loses its digits, so a series takes over,
+// at the point where the two errors meet.
+template <class Math, class Real>
+SPIKEBENCH_INLINE Real Exprelr(Real x, Real exp_x) {
+  const Real series = (Real(1.0 / 12) * x - Real(0.5)) * x + Real(1.0);
+  const auto near_zero = Abs(x) < Real(kIsFloat32<Real> ? 0.2 : 0.004);
+  return Select(near_zero, series, Math::Divide(x, exp_x - Real(1.0)));
+}
+
+// 1 / (1 + exp(-x)), given exp(-x). It equals (1 + tanh(x / 2)) / 2.
+template <class Math, class Real>
+SPIKEBENCH_INLINE Real Logistic(Real exp_minus_x) {
+  return Math::Divide(Real(1.0), Real(1.0) + exp_minus_x);
+}
+
+// False for NaN, so that a broken neuron stays silent.
+template <class Real>
+SPIKEBENCH_INLINE auto RisesThrough(Real threshold, Real old_v, Real new_v) {
+  return Both(old_v <= threshold, new_v > threshold);
+}

@@ -1,0 +1,82 @@
+// A neuron model as run-time data. The equations themselves are in kernels/models/.
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/work.h"
+
+namespace spikebench {
+
+inline constexpr size_t kMaxVariables = 6;
+inline constexpr size_t kMaxConstants = 24;
+
+// A neuron outside any kernel. The first state variable is the voltage.
+struct Neuron {
+  std::array<double, kMaxVariables> state{};
+  double current = 0;
+};
+
+struct StateVariable {
+  std::string name;
+  double start = 0;
+};
+
+struct ParameterSet {
+  std::string name;
+  std::string abbreviation;
+  std::vector<double> values;
+};
+
+// The facts that a model's file states.
+struct ModelFacts {
+  std::string name;
+  double dt_ms = 0;
+  std::vector<StateVariable> variables;
+  double lowest_current = 0;
+  double highest_current = 0;
+  double threshold = 0;
+  double millivolts_per_unit = 1;
+  std::vector<std::string> parameter_names;
+  std::vector<ParameterSet> parameter_sets;  // The first is the default.
+};
+
+struct Parameters {
+  double dt_ms = 0;
+  std::vector<double> values;  // In the order of ModelFacts::parameter_names.
+};
+
+// What a model folds its parameters into, once before the loop.
+using FoldedConstants = std::array<double, kMaxConstants>;
+
+struct StepOutcome {
+  bool fired = false;
+  double voltage_before_reset = 0;
+};
+
+struct Model : ModelFacts {
+  size_t rate_count = 0;
+  FoldedConstants (*fold)(const Parameters&) = nullptr;
+  // The reference: the model's text in float64, with exact rates.
+  StepOutcome (*step)(const FoldedConstants&, Neuron&) = nullptr;
+  void (*rates)(const FoldedConstants&, double voltage, std::span<double> out) = nullptr;
+  Operations (*count)(RateMethod) = nullptr;
+  std::span<const Neuron> settled_pool;
+};
+
+Parameters DefaultParameters(const Model& model);
+
+// Finds a set by name or abbreviation, whatever the case. Throws UserError.
+Parameters NamedParameters(const Model& model, std::string_view set);
+
+// Throws UserError if the model has no such parameter.
+void SetParameter(const Model& model, Parameters& parameters, std::string_view name, double value);
+
+Neuron StartNeuron(const Model& model, double current);
+
+bool IsFinite(const Neuron& neuron);
+
+}  // namespace spikebench

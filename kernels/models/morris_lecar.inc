@@ -1,0 +1,65 @@
+// Morris and Lecar (1981), with the parameter sets of Ermentrout and Terman. tanh and cosh are
+// written as exponentials.
+struct MorrisLecar {
+  static constexpr size_t kVariables = 2;
+  static constexpr size_t kRates = 3;
+  static constexpr double kThreshold = 0;
+
+  static ModelFacts Facts() {
+    return {.name = "morris_lecar",
+            .dt_ms = 0.05,
+            .variables = {{"V", -60.8554}, {"w", 0.014915}},
+            .lowest_current = 60,
+            .highest_current = 160,
+            .threshold = kThreshold,
+            .parameter_names = {"gCa", "V3", "V4", "phi"},
+            .parameter_sets = {{"hopf", "Hopf", {4.4, 2, 30, 0.04}},
+                               {"saddle_node_on_limit_cycle", "SNLC", {4, 12, 17.4, 0.067}},
+                               {"homoclinic", "HC", {4, 12, 17.4, 0.23}}}};
+  }
+
+  template <class Real>
+  struct Constants {
+    Real dt_over_c, g_ca, v3, minus_half_over_v4, half_dt_phi;
+  };
+
+  static Constants<double> Fold(double dt, std::span<const double> parameters) {
+    return {dt / 20, parameters[0], parameters[1], -0.5 / parameters[2], dt * parameters[3] / 2};
+  }
+
+  // The steady states of m and w, and 2 cosh((v - V3) / (2 V4)).
+  template <class Math, class Real>
+  static SPIKEBENCH_INLINE std::array<Real, 3> Rates(const Constants<Real>& k, Real v) {
+    const Real y = Math::ExpOfProduct(k.minus_half_over_v4, v - k.v3);
+    return {Logistic<Math>(Math::ExpOfProduct(Real(-2.0 / 18), v + Real(1.2))),
+            Logistic<Math>(Math::ExpOfProduct(Real(4.0) * k.minus_half_over_v4, v - k.v3)),
+            y + Math::Divide(Real(1.0), y)};
+  }
+
+  // The exponential in w's steady state is the fourth power of the one in its speed.
+  template <class Math, class Real>
+  static SPIKEBENCH_INLINE std::array<Real, 3> SharedRates(const Constants<Real>& k, Real v) {
+    const Real y = Math::ExpOfProduct(k.minus_half_over_v4, v - k.v3);
+    const Real y2 = y * y;
+    return {Logistic<Math>(Math::ExpOfProduct(Real(-2.0 / 18), v + Real(1.2))),
+            Logistic<Math>(y2 * y2), y + Math::Divide(Real(1.0), y)};
+  }
+
+  template <class Real>
+  static SPIKEBENCH_INLINE void Advance(const Constants<Real>& k, std::array<Real, 2>& state,
+                                        Real current, const std::array<Real, 3>& rates) {
+    const auto [v, w] = state;
+    const auto [m_steady, w_steady, twice_cosh] = rates;
+    const Real leak = Real(2.0) * (v + Real(60.0));
+    const Real potassium = Real(8.0) * w * (v + Real(84.0));
+    const Real calcium = m_steady * (k.g_ca * (v - Real(120.0)));
+    state = {v + k.dt_over_c * (current - leak - potassium - calcium),
+             w + k.half_dt_phi * twice_cosh * (w_steady - w)};
+  }
+
+  template <class Real>
+  static SPIKEBENCH_INLINE auto Fire(const Constants<Real>& /*k*/, Real old_v,
+                                     std::array<Real, 2>& state) {
+    return RisesThrough(Real(kThreshold), old_v, state[0]);
+  }
+};

@@ -1,0 +1,19 @@
+// The settled population of the `step` workload.
+#pragma once
+
+#include "kernels/kernel.h"
+
+namespace spikebench {
+
+// Depends on the global index alone, so every back end and split of the work sees the same neurons.
+const Neuron& SettledNeuron(const Model& model, size_t index);
+
+void LoadSettledPopulation(const Model& model, Kernel& kernel, size_t neurons);
+
+// The spikes of the last Advance, which took `steps` steps.
+size_t CountSpikes(Kernel& kernel, size_t neurons, int steps);
+
+// The first neuron with a value that is infinite, NaN, or denormal at `precision`.
+std::optional<size_t> FindUnhealthyNeuron(Kernel& kernel, size_t neurons, Precision precision);
+
+}  // namespace spikebench

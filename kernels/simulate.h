@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/record.h"
+
+namespace spikebench {
+
+struct Trace {
+  std::vector<size_t> spike_steps;  // The first step is 0.
+  std::vector<double> voltage_mv;   // After each step, and after any reset.
+};
+
+// One neuron from the model's start state. Throws UserError if its state stops being finite.
+Trace Simulate(const KernelRecord& record, const Parameters& parameters, double current,
+               size_t steps, const Tuning& tuning = {});
+
+}  // namespace spikebench

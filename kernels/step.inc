@@ -1,0 +1,71 @@
+// One step of any model, with a policy for where its rates come from.
+
+template <class Text, class Real>
+using ConstantsOf = typename Text::template Constants<Real>;
+
+template <class Text, class Real>
+using StateOf = std::array<Real, Text::kVariables>;
+
+template <class Text>
+inline constexpr size_t kConstantCount = sizeof(ConstantsOf<Text, double>) / sizeof(double);
+
+template <class Text, class Real, class Lane, size_t... kIndex>
+SPIKEBENCH_INLINE ConstantsOf<Text, Real> UnpackEach(const Lane* folded,
+                                                     std::index_sequence<kIndex...> /*fields*/) {
+  return {Real(folded[kIndex])...};
+}
+
+template <class Text, class Real, class Lane>
+SPIKEBENCH_INLINE ConstantsOf<Text, Real> UnpackConstants(const Lane* folded) {
+  return UnpackEach<Text, Real>(folded, std::make_index_sequence<kConstantCount<Text>>());
+}
+
+// The rates of a model, from formulas or from a table made by MakeRateTable.
+template <RateMethod kMethod, class Lane, class FastMath = PolynomialMath>
+struct RateSource {
+  const Lane* table = nullptr;
+
+  template <class Text, class Real>
+  SPIKEBENCH_INLINE std::array<Real, Text::kRates> At(const ConstantsOf<Text, Real>& k,
+                                                      Real v) const {
+    if constexpr (kMethod == RateMethod::kExact) {
+      return Text::template Rates<LibraryMath>(k, v);
+    } else if constexpr (kMethod == RateMethod::kSharedExp) {
+      return Text::template SharedRates<LibraryMath>(k, v);
+    } else if constexpr (kMethod == RateMethod::kFastMath) {
+      return Text::template SharedRates<FastMath>(k, v);
+    } else {
+      const Real position = Clamp(v * Real(kTablePointsPerMv) + Real(kTablePointOfZeroMv),
+                                  Real(0.0), Real(kTableLastPosition));
+      const Real index = Floor(position);
+      const Real fraction = position - index;
+      std::array<Real, Text::kRates> rates{};
+      for (size_t rate = 0; rate < Text::kRates; ++rate) {
+        const Lane* row = table + rate * kTablePoints;
+        const Real below = Lookup(row, index);
+        rates[rate] = below + fraction * (Lookup(row + 1, index) - below);
+      }
+      return rates;
+    }
+  }
+};
+
+// The Euler step alone, without the spike and its reset.
+template <class Text, class Real, class Source>
+SPIKEBENCH_INLINE void Integrate(const ConstantsOf<Text, Real>& k, StateOf<Text, Real>& state,
+                                 Real current, const Source& source) {
+  if constexpr (Text::kRates == 0) {
+    Text::Advance(k, state, current);
+  } else {
+    Text::Advance(k, state, current, source.template At<Text>(k, state[0]));
+  }
+}
+
+// Returns whether the neuron fired.
+template <class Text, class Real, class Source>
+SPIKEBENCH_INLINE auto Step(const ConstantsOf<Text, Real>& k, StateOf<Text, Real>& state,
+                            Real current, const Source& source) {
+  const Real old_v = state[0];
+  Integrate<Text>(k, state, current, source);
+  return Text::Fire(k, old_v, state);
+}

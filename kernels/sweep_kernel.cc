@@ -1,0 +1,106 @@
+#include "kernels/sweep_kernel.h"
+
+#include <algorithm>
+#include <cassert>
+
+#include "kernels/aligned_memory.h"
+#include "kernels/layout.h"
+#include "kernels/rate_table.h"
+
+namespace spikebench {
+namespace {
+
+constexpr size_t kCacheLine = 64;
+constexpr size_t kPage = 4096;
+
+// Streams a multiple of 4 kB apart would fight for the same cache sets, and their loads would wait
+// on unrelated stores. So each row starts `lines` cache lines further into its page than the last.
+size_t StaggeredBytes(size_t bytes, size_t lines) {
+  return bytes < kPage ? RoundUp(bytes, kCacheLine) : RoundUp(bytes, kPage) + lines * kCacheLine;
+}
+
+template <class Real>
+class SweepKernel final : public Kernel {
+ public:
+  SweepKernel(const Model& model, const KernelSetup& setup, const SweepDesign<Real>& design)
+      : function_(design.sweep),
+        row_bytes_(StaggeredBytes(RoundUp(setup.neurons, kNeuronsPerWord) * sizeof(Real), 11)),
+        value_bytes_(row_bytes_ * (model.variables.size() + 1)),
+        spike_row_bytes_(StaggeredBytes(SpikeWords(setup.neurons) * sizeof(uint64_t), 3)),
+        memory_(value_bytes_ + spike_row_bytes_ * kMaxStepsPerAdvance, !setup.is_part),
+        layout_(design.array_of_structs
+                    ? Layout::ArrayOfStructs(model.variables.size())
+                    : Layout::StructOfArrays(model.variables.size(), row_bytes_ / sizeof(Real))) {
+    const FoldedConstants folded = model.fold(setup.parameters);
+    constants_ = Narrow<Real>(folded);
+    if (design.needs_table) table_ = MakeRateTable<Real>(model, folded);
+    sweep_ = {.values = memory_.At<Real>(0),
+              .field_stride = layout_.field_stride,
+              .neurons = setup.neurons,
+              .spikes = memory_.At<uint64_t>(value_bytes_),
+              .words_per_step = spike_row_bytes_ / sizeof(uint64_t),
+              .constants = constants_.data(),
+              .table = table_.data()};
+    const std::vector<Neuron> word(kNeuronsPerWord, StartNeuron(model, model.lowest_current));
+    for (size_t first = 0; first < setup.neurons; first += kNeuronsPerWord) {
+      layout_.Store(word, ValuesOf(first));
+    }
+  }
+
+  void Write(size_t first, std::span<const Neuron> neurons) override {
+    layout_.Store(neurons, ValuesOf(first));
+  }
+
+  void Read(size_t first, std::span<Neuron> neurons) override {
+    layout_.Load(ValuesOf(first), neurons);
+  }
+
+  void SetCurrents(size_t first, std::span<const double> currents) override {
+    for (size_t i = 0; i < currents.size(); ++i) {
+      sweep_.values[layout_.Index(first + i, layout_.variables)] = static_cast<Real>(currents[i]);
+    }
+  }
+
+  void AdvanceInto(int first_row, int steps) override {
+    assert(first_row >= 0 && first_row + steps <= kMaxStepsPerAdvance);
+    Sweep<Real> sweep = sweep_;
+    sweep.spikes = SpikesOf(first_row);
+    function_(sweep, steps);
+  }
+
+  void ReadSpikes(int row, std::span<uint64_t> words) override {
+    std::copy_n(SpikesOf(row), SpikeWords(sweep_.neurons), words.begin());
+    ClearPadding(words, sweep_.neurons);
+  }
+
+ private:
+  Real* ValuesOf(size_t neuron) { return sweep_.values + layout_.Index(neuron, 0); }
+  uint64_t* SpikesOf(int row) {
+    return sweep_.spikes + static_cast<size_t>(row) * sweep_.words_per_step;
+  }
+
+  SweepFunction<Real> function_;
+  size_t row_bytes_;
+  size_t value_bytes_;
+  size_t spike_row_bytes_;
+  AlignedMemory memory_;
+  Layout layout_;
+  std::array<Real, kMaxConstants> constants_{};
+  std::vector<Real> table_;
+  Sweep<Real> sweep_{};
+};
+
+}  // namespace
+
+template <class Real>
+std::unique_ptr<Kernel> MakeSweepKernel(const Model& model, const KernelSetup& setup,
+                                        const SweepDesign<Real>& design) {
+  return std::make_unique<SweepKernel<Real>>(model, setup, design);
+}
+
+template std::unique_ptr<Kernel> MakeSweepKernel(const Model&, const KernelSetup&,
+                                                 const SweepDesign<float>&);
+template std::unique_ptr<Kernel> MakeSweepKernel(const Model&, const KernelSetup&,
+                                                 const SweepDesign<double>&);
+
+}  // namespace spikebench

@@ -1,0 +1,36 @@
+// The storage that all one-thread CPU kernels share. They differ only in their sweep function.
+#pragma once
+
+#include <memory>
+
+#include "kernels/kernel.h"
+
+namespace spikebench {
+
+// The arrays are padded with valid neurons to a whole spike word, so a sweep needs no tail loop.
+template <class Real>
+struct Sweep {
+  Real* values;
+  size_t field_stride;
+  size_t neurons;
+  uint64_t* spikes;
+  size_t words_per_step;
+  const Real* constants;
+  const Real* table;
+};
+
+template <class Real>
+using SweepFunction = void (*)(const Sweep<Real>&, int steps);
+
+template <class Real>
+struct SweepDesign {
+  SweepFunction<Real> sweep = nullptr;
+  bool array_of_structs = false;
+  bool needs_table = false;
+};
+
+template <class Real>
+std::unique_ptr<Kernel> MakeSweepKernel(const Model& model, const KernelSetup& setup,
+                                        const SweepDesign<Real>& design);
+
+}  // namespace spikebench

@@ -1,0 +1,7 @@
+add_library(spikebench_parallel STATIC cores.cc)
+target_link_libraries(spikebench_parallel PUBLIC spikebench_kernels)
+if(OpenMP_CXX_FOUND)
+  target_sources(spikebench_parallel PRIVATE ladder.cc openmp_kernel.cc)
+  target_link_libraries(spikebench_parallel PRIVATE OpenMP::OpenMP_CXX)
+  target_compile_definitions(spikebench_parallel PUBLIC SPIKEBENCH_HAVE_OPENMP)
+endif()

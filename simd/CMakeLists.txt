@@ -1,0 +1,15 @@
+add_library(spikebench_simd STATIC targets.cc)
+target_link_libraries(spikebench_simd PUBLIC spikebench_kernels PRIVATE hwy::hwy)
+target_compile_options(spikebench_simd PRIVATE ${SPIKEBENCH_KERNEL_OPTIONS})
+
+# Each target multiplies the build time. On x86, SSE4 is the floor, in place of Highway's slow
+# emulation. Elsewhere there is the compiler's own target: SVE and RVV vectors cannot be members.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(spikebench_simd PRIVATE -msse4.2)
+  target_compile_definitions(spikebench_simd PRIVATE HWY_DISABLE_PCLMUL_AES
+                             "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE4))")
+else()
+  target_compile_definitions(spikebench_simd PRIVATE HWY_COMPILE_ONLY_STATIC)
+endif()
+
+spikebench_sources_per_model(spikebench_simd ladder.cc)

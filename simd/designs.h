@@ -1,0 +1,92 @@
+// The simd ladder. Each design inherits from its parent and states its one change.
+#pragma once
+
+#include <tuple>
+
+#include "kernels/record.h"
+
+namespace spikebench::simd {
+
+enum class Order : uint8_t {
+  kStepByStep,  // Each step sweeps the whole population.
+  kPipelined,   // The same, with each trip's loads issued one trip early.
+  kTiles,       // All steps for one cache tile, then the next tile.
+  kRegisters,   // All steps for one trip's neurons, which never leave their registers.
+};
+
+struct Vector {
+  static constexpr Rung kRung{"vector", "scalar/soa", "explicit vectors"};
+  static constexpr size_t kVectorsPerTrip = 1;
+  static constexpr RateMethod kRates = RateMethod::kExact;
+  static constexpr Order kOrder = Order::kStepByStep;
+  static constexpr size_t kPrefetchBytes = 0;
+};
+
+struct Unroll2 : Vector {
+  static constexpr Rung kRung{"unroll2", "vector", "two vectors per loop trip"};
+  static constexpr size_t kVectorsPerTrip = 2;
+};
+
+struct Unroll4 : Vector {
+  static constexpr Rung kRung{"unroll4", "vector", "four vectors per loop trip"};
+  static constexpr size_t kVectorsPerTrip = 4;
+};
+
+struct SharedExp : Vector {
+  static constexpr Rung kRung{"shared_exp", "vector", "one exponential serves several rates"};
+  static constexpr RateMethod kRates = RateMethod::kSharedExp;
+};
+
+struct FastMath : SharedExp {
+  static constexpr Rung kRung{"fast_math", "shared_exp", "a short polynomial for exp"};
+  static constexpr RateMethod kRates = RateMethod::kFastMath;
+};
+
+struct Table : Vector {
+  static constexpr Rung kRung{"table", "vector", "rates interpolated from a table"};
+  static constexpr RateMethod kRates = RateMethod::kTable;
+};
+
+struct Prefetch : Vector {
+  static constexpr Rung kRung{"prefetch", "vector", "software prefetch 512 bytes ahead"};
+  static constexpr size_t kPrefetchBytes = 512;
+};
+
+struct Pipelined : Vector {
+  static constexpr Rung kRung{"pipelined", "vector", "loads one trip ahead"};
+  static constexpr Order kOrder = Order::kPipelined;
+};
+
+struct Blocked : Vector {
+  static constexpr Rung kRung{"blocked", "vector", "several steps per cache tile"};
+  static constexpr Order kOrder = Order::kTiles;
+};
+
+struct Fused : Vector {
+  static constexpr Rung kRung{"fused", "vector", "several steps in registers"};
+  static constexpr Order kOrder = Order::kRegisters;
+};
+
+template <bool kHasRates>
+struct Best : Vector {
+  static constexpr Rung kRung{"best", kHasRates ? "fast_math" : "vector",
+                              "what wins while each step sweeps the whole state"};
+  static constexpr size_t kVectorsPerTrip = 4;
+  static constexpr RateMethod kRates = kHasRates ? RateMethod::kFastMath : RateMethod::kExact;
+};
+
+template <bool kHasRates>
+struct BestFused : Best<kHasRates> {
+  static constexpr Rung kRung{"best_fused", "best", "several steps per sweep"};
+  static constexpr Order kOrder = Order::kRegisters;
+};
+
+template <bool kHasRates>
+using Designs = std::tuple<Vector, Unroll2, Unroll4, SharedExp, FastMath, Table, Prefetch,
+                           Pipelined, Blocked, Fused, Best<kHasRates>, BestFused<kHasRates>>;
+
+// A design that changes how rates are got applies only to a model that has some.
+template <class Design, class Text>
+inline constexpr bool kApplies = Text::kRates > 0 || Design::kRates == RateMethod::kExact;
+
+}  // namespace spikebench::simd

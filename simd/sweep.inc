@@ -1,0 +1,130 @@
+// The loops of the simd back end, for one instruction set.
+
+template <class Text, class Lane, class Design>
+class Sweeper {
+ public:
+  using V = Vectors<Lane, Design::kVectorsPerTrip>;
+  static_assert(kNeuronsPerWord % V::kLanes == 0, "a trip must not pass the padding");
+
+  // The members are copies, which the stores of spike bytes cannot alias.
+  SPIKEBENCH_INLINE explicit Sweeper(const Sweep<Lane>& sweep)
+      : constants_(UnpackConstants<Text, V>(sweep.constants)),
+        rates_{sweep.table},
+        values_(sweep.values),
+        stride_(sweep.field_stride),
+        spikes_(reinterpret_cast<uint8_t*>(sweep.spikes)),
+        bytes_per_step_(sweep.words_per_step * sizeof(uint64_t)) {}
+
+  SPIKEBENCH_INLINE void StepByStep(size_t begin, size_t end, size_t steps) const {
+    for (size_t step = 0; step < steps; ++step) {
+      uint8_t* row = spikes_ + step * bytes_per_step_;
+#pragma GCC unroll 1
+      for (size_t first = begin; first < end; first += V::kLanes) {
+        if constexpr (Design::kPrefetchBytes > 0) Prefetch(first);
+        Trip trip = Load(first);
+        Advance(trip, row, first);
+        Store(trip, first);
+      }
+    }
+  }
+
+  SPIKEBENCH_INLINE void Pipelined(size_t neurons, size_t steps) const {
+    const size_t last = (neurons - 1) / V::kLanes * V::kLanes;
+    for (size_t step = 0; step < steps; ++step) {
+      uint8_t* row = spikes_ + step * bytes_per_step_;
+      Trip trip = Load(0);
+#pragma GCC unroll 1
+      for (size_t first = 0; first < neurons; first += V::kLanes) {
+        const Trip next = Load(HWY_MIN(first + V::kLanes, last));
+        Advance(trip, row, first);
+        Store(trip, first);
+        trip = next;
+      }
+    }
+  }
+
+  SPIKEBENCH_INLINE void Tiles(size_t neurons, size_t steps) const {
+    constexpr size_t kHalfOfL1 = 16384;
+    constexpr size_t kTile =
+        RoundUp(kHalfOfL1 / ((Text::kVariables + 1) * sizeof(Lane)), kNeuronsPerWord);
+    for (size_t begin = 0; begin < neurons; begin += kTile) {
+      StepByStep(begin, HWY_MIN(begin + kTile, neurons), steps);
+    }
+  }
+
+  SPIKEBENCH_INLINE void Registers(size_t neurons, size_t steps) const {
+    for (size_t first = 0; first < neurons; first += V::kLanes) {
+      if constexpr (Design::kPrefetchBytes > 0) Prefetch(first);
+      Trip trip = Load(first);
+#pragma GCC unroll 1
+      for (size_t step = 0; step < steps; ++step) {
+        Advance(trip, spikes_ + step * bytes_per_step_, first);
+      }
+      Store(trip, first);
+    }
+  }
+
+ private:
+  struct Trip {
+    StateOf<Text, V> state;
+    V current;
+  };
+
+  [[nodiscard]] SPIKEBENCH_INLINE Trip Load(size_t first) const {
+    Trip trip;
+#pragma GCC unroll 8
+    for (size_t field = 0; field < Text::kVariables; ++field) {
+      trip.state[field] = V::Load(values_ + field * stride_ + first);
+    }
+    trip.current = V::Load(values_ + Text::kVariables * stride_ + first);
+    return trip;
+  }
+
+  SPIKEBENCH_INLINE void Advance(Trip& trip, uint8_t* row, size_t first) const {
+    StoreSpikes(Step<Text>(constants_, trip.state, trip.current, rates_), row, first);
+  }
+
+  SPIKEBENCH_INLINE void Store(const Trip& trip, size_t first) const {
+#pragma GCC unroll 8
+    for (size_t field = 0; field < Text::kVariables; ++field) {
+      trip.state[field].Store(values_ + field * stride_ + first);
+    }
+  }
+
+  SPIKEBENCH_INLINE void Prefetch(size_t first) const {
+    constexpr size_t kLanesPerLine = 64 / sizeof(Lane);
+    const Lane* ahead = values_ + first + Design::kPrefetchBytes / sizeof(Lane);
+    for (size_t field = 0; field <= Text::kVariables; ++field) {
+      for (size_t lane = 0; lane < V::kLanes; lane += kLanesPerLine) {
+        __builtin_prefetch(ahead + field * stride_ + lane);
+      }
+    }
+  }
+
+  ConstantsOf<Text, V> constants_;
+  RateSource<Design::kRates, Lane> rates_;
+  Lane* values_;
+  size_t stride_;
+  uint8_t* spikes_;
+  size_t bytes_per_step_;
+};
+
+// Flattened, or the compiler's size limits leave calls to Highway's exp in the unrolled loops.
+template <class Text, class Lane, class Design>
+SPIKEBENCH_FLATTEN void VectorSweep(const Sweep<Lane>& sweep, int step_count) {
+  const Sweeper<Text, Lane, Design> sweeper(sweep);
+  const auto steps = static_cast<size_t>(step_count);
+  if constexpr (Design::kOrder == simd::Order::kStepByStep) {
+    sweeper.StepByStep(0, sweep.neurons, steps);
+  } else if constexpr (Design::kOrder == simd::Order::kPipelined) {
+    sweeper.Pipelined(sweep.neurons, steps);
+  } else if constexpr (Design::kOrder == simd::Order::kTiles) {
+    sweeper.Tiles(sweep.neurons, steps);
+  } else {
+    sweeper.Registers(sweep.neurons, steps);
+  }
+}
+
+// The sweep of this instruction set's copy of the model text.
+template <class Lane, class Design>
+constexpr SweepFunction<Lane> kSweep = &VectorSweep<SPIKEBENCH_MODEL, Lane, Design>;

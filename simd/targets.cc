@@ -1,0 +1,29 @@
+#include "simd/targets.h"
+
+#include <hwy/targets.h>
+
+#include "support/text.h"
+
+namespace spikebench {
+
+std::string IsaName(int64_t target) {
+  if (target == HWY_AVX3) return "avx512";
+  const std::string name = Slug(hwy::TargetName(target));
+  return name.starts_with("neon") ? "neon" : name;
+}
+
+std::vector<int64_t> UsableTargets() {
+  // Asked once: under a hypervisor each CPUID instruction is a slow trap.
+  static const int64_t usable = (hwy::SupportedTargets() & HWY_TARGETS) | HWY_STATIC_TARGET;
+  std::vector<int64_t> targets;
+  for (int64_t rest = usable; rest != 0; rest &= rest - 1) targets.push_back(rest & -rest);
+  return targets;
+}
+
+std::vector<std::string> UsableIsas() {
+  std::vector<std::string> names;
+  for (const int64_t target : UsableTargets()) names.push_back(IsaName(target));
+  return names;
+}
+
+}  // namespace spikebench

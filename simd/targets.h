@@ -1,0 +1,17 @@
+// The instruction sets that the simd back end is compiled for.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace spikebench {
+
+// The name in a benchmark's `isa:` axis, for one of Highway's target bits.
+std::string IsaName(int64_t target);
+
+// Those that were compiled and that this machine runs, best first.
+std::vector<int64_t> UsableTargets();
+std::vector<std::string> UsableIsas();
+
+}  // namespace spikebench

@@ -1,0 +1,144 @@
+// The number type of the simd back end: kCount of Highway's vectors, which move through the model
+// text side by side. Their operations interleave, so one's latency hides behind the others' work.
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Defines a result part by part, as `expression` of the part's index i.
+#define SPIKEBENCH_EACH_PART(Result, expression)                            \
+  Result result;                                                            \
+  _Pragma("GCC unroll 8") for (size_t i = 0; i < kCount; ++i) result.part[i] = expression; \
+  return result
+
+template <class T, size_t kCount>
+struct Masks {
+  using Tag = hn::ScalableTag<T>;
+  hn::Mask<Tag> part[kCount];  // NOLINT(modernize-avoid-c-arrays)
+};
+
+template <class T, size_t kCount>
+struct Vectors {
+  using Lane = T;
+  using Tag = hn::ScalableTag<T>;
+  static constexpr size_t kPartLanes = hn::MaxLanes(Tag());
+  static constexpr size_t kLanes = kCount * kPartLanes;
+
+  Vectors() = default;
+
+  template <std::floating_point Value>
+  SPIKEBENCH_INLINE explicit Vectors(Value value) {
+    for (size_t i = 0; i < kCount; ++i) part[i] = hn::Set(Tag(), static_cast<T>(value));
+  }
+
+  static SPIKEBENCH_INLINE Vectors Load(const T* aligned) {
+    SPIKEBENCH_EACH_PART(Vectors, hn::Load(Tag(), aligned + i * kPartLanes));
+  }
+
+  SPIKEBENCH_INLINE void Store(T* aligned) const {
+    for (size_t i = 0; i < kCount; ++i) hn::Store(part[i], Tag(), aligned + i * kPartLanes);
+  }
+
+  hn::Vec<Tag> part[kCount];  // NOLINT(modernize-avoid-c-arrays)
+};
+
+#define SPIKEBENCH_BINARY(Result, name, Operand, operation)                             \
+  template <class T, size_t kCount>                                                     \
+  SPIKEBENCH_INLINE Result<T, kCount> name(const Operand<T, kCount>& a,                 \
+                                           const Operand<T, kCount>& b) {               \
+    using Type = Result<T, kCount>;                                                     \
+    SPIKEBENCH_EACH_PART(Type, hn::operation(a.part[i], b.part[i]));                    \
+  }
+
+SPIKEBENCH_BINARY(Vectors, operator+, Vectors, Add)
+SPIKEBENCH_BINARY(Vectors, operator-, Vectors, Sub)
+SPIKEBENCH_BINARY(Vectors, operator*, Vectors, Mul)
+SPIKEBENCH_BINARY(Vectors, operator/, Vectors, Div)
+SPIKEBENCH_BINARY(Masks, operator>, Vectors, Gt)
+SPIKEBENCH_BINARY(Masks, operator<, Vectors, Lt)
+SPIKEBENCH_BINARY(Masks, operator<=, Vectors, Le)
+SPIKEBENCH_BINARY(Masks, Both, Masks, And)
+
+template <class T, size_t kCount, class V = Vectors<T, kCount>>
+SPIKEBENCH_INLINE V Select(const Masks<T, kCount>& mask, const Vectors<T, kCount>& yes,
+                           const Vectors<T, kCount>& no) {
+  SPIKEBENCH_EACH_PART(V, hn::IfThenElse(mask.part[i], yes.part[i], no.part[i]));
+}
+
+template <class T, size_t kCount, class V = Vectors<T, kCount>>
+SPIKEBENCH_INLINE V Abs(const Vectors<T, kCount>& x) {
+  SPIKEBENCH_EACH_PART(V, hn::Abs(x.part[i]));
+}
+
+template <class T, size_t kCount, class V = Vectors<T, kCount>>
+SPIKEBENCH_INLINE V Floor(const Vectors<T, kCount>& x) {
+  SPIKEBENCH_EACH_PART(V, hn::Floor(x.part[i]));
+}
+
+// NaN gives `low`. x86's max returns its second operand for NaN; other targets need a comparison.
+template <class T, size_t kCount, class V = Vectors<T, kCount>>
+SPIKEBENCH_INLINE V Clamp(const Vectors<T, kCount>& x, const V& low, const V& high) {
+#if HWY_ARCH_X86
+  SPIKEBENCH_EACH_PART(V, hn::Min(hn::Max(x.part[i], low.part[i]), high.part[i]));
+#else
+  const V raised = Select(x > low, x, low);
+  SPIKEBENCH_EACH_PART(V, hn::Min(raised.part[i], high.part[i]));
+#endif
+}
+
+// Highway's exp (1 ULP) returns rubbish above its range, so the argument stops there.
+template <class T, size_t kCount, class V = Vectors<T, kCount>>
+SPIKEBENCH_INLINE V Exp(const Vectors<T, kCount>& x) {
+  const V highest(kIsFloat32<T> ? 88.0 : 706.0);
+  SPIKEBENCH_EACH_PART(V, hn::Exp(typename V::Tag(), hn::Min(x.part[i], highest.part[i])));
+}
+
+// x times 2^n, where the low bits of `shifted` hold n.
+template <class T, size_t kCount, class V = Vectors<T, kCount>>
+SPIKEBENCH_INLINE V AddToExponent(const Vectors<T, kCount>& x, const V& shifted) {
+  constexpr int kMantissaBits = std::numeric_limits<T>::digits - 1;
+  const typename V::Tag reals;
+  const hn::RebindToSigned<typename V::Tag> integers;
+  SPIKEBENCH_EACH_PART(
+      V, hn::BitCast(reals, hn::Add(hn::BitCast(integers, x.part[i]),
+                                    hn::ShiftLeft<kMantissaBits>(
+                                        hn::BitCast(integers, shifted.part[i])))));
+}
+
+// `index` holds small whole numbers. Adding 2^mantissa bits moves them to the low bits, which is
+// quicker than a conversion where the instruction set has none for float64.
+template <class T, size_t kCount, class V = Vectors<T, kCount>>
+SPIKEBENCH_INLINE V Lookup(const T* table, const Vectors<T, kCount>& index) {
+  const typename V::Tag reals;
+  const hn::RebindToSigned<typename V::Tag> integers;
+  const auto shift = hn::Set(reals, 1 / std::numeric_limits<T>::epsilon());
+  SPIKEBENCH_EACH_PART(
+      V, hn::GatherIndex(reals, table,
+                         hn::BitCast(integers, hn::Xor(hn::Add(index.part[i], shift), shift))));
+}
+
+// Writes a bit a neuron into a step's row of spikes, for the neurons from `first` on.
+template <class T, size_t kCount>
+SPIKEBENCH_INLINE void StoreSpikes(const Masks<T, kCount>& fired, uint8_t* row, size_t first) {
+  static_assert(std::endian::native == std::endian::little);
+  using V = Vectors<T, kCount>;
+  uint8_t* out = row + first / 8;
+  if constexpr (V::kPartLanes >= 8) {
+    for (size_t i = 0; i < kCount; ++i) {
+      hn::StoreMaskBits(typename V::Tag(), fired.part[i], out + i * V::kPartLanes / 8);
+    }
+  } else {
+    uint64_t bits = 0;
+    for (size_t i = 0; i < kCount; ++i) {
+      std::array<uint8_t, 8> part_bits{};
+      hn::StoreMaskBits(typename V::Tag(), fired.part[i], part_bits.data());
+      bits |= uint64_t{part_bits[0]} << (i * V::kPartLanes);
+    }
+    if constexpr (V::kLanes >= 8) {
+      std::memcpy(out, &bits, V::kLanes / 8);
+    } else {
+      *out = static_cast<uint8_t>(first % 8 == 0 ? bits : *out | (bits << (first % 8)));
+    }
+  }
+}
+
+#undef SPIKEBENCH_BINARY
+#undef SPIKEBENCH_EACH_PART

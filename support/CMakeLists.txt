@@ -1,0 +1,11 @@
+add_library(spikebench_support STATIC host.cc pattern.cc text.cc)
+target_link_libraries(spikebench_support PUBLIC fmt::fmt)
+
+set(version_source ${PROJECT_BINARY_DIR}/generated/version.cc)
+add_custom_target(spikebench_write_version
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${version_source}
+          -DVERSION=${PROJECT_VERSION} -P ${PROJECT_SOURCE_DIR}/cmake/WriteVersion.cmake
+  BYPRODUCTS ${version_source} COMMENT "Looking up the commit" VERBATIM)
+# A library of its own, so that a new commit does not make the settled pools again.
+add_library(spikebench_version STATIC ${version_source})
+add_dependencies(spikebench_version spikebench_write_version)

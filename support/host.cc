@@ -1,0 +1,97 @@
+#include "support/host.h"
+
+#include <sched.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <numeric>
+#include <optional>
+#include <thread>
+
+#include "support/text.h"
+
+namespace spikebench {
+namespace {
+
+// The value of the first "key: value" line of a /proc file.
+std::string ProcField(const char* path, std::string_view key) {
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    const size_t colon = line.find(':');
+    const std::string_view text = line;
+    if (colon != std::string::npos && Trim(text.substr(0, colon)) == key) {
+      return std::string(Trim(text.substr(colon + 1)));
+    }
+  }
+  return "";
+}
+
+// Empty where a cgroup file is absent, or says "max" or -1 for no limit.
+std::optional<double> Limit(const char* path, int position = 0) {
+  std::ifstream file(path);
+  double value = 0;
+  for (int i = 0; i <= position; ++i) file >> value;
+  return file && value > 0 ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace
+
+std::string CpuModel() {
+  const auto field = [](std::string_view key) { return ProcField("/proc/cpuinfo", key); };
+  if (const std::string name = field("model name"); !name.empty()) {
+    // Hypervisors give several generations one name, such as "AMD EPYC".
+    const std::string family = field("cpu family");
+    return family.empty() ? name : name + " (family " + family + " model " + field("model") + ")";
+  }
+  if (const std::string part = field("CPU part"); !part.empty()) {
+    return "Arm implementer " + field("CPU implementer") + " part " + part;
+  }
+  return "unknown CPU";
+}
+
+std::vector<int> AllowedCores() {
+  std::vector<int> cores;
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+    for (int core = 0; core < CPU_SETSIZE; ++core) {
+      if (CPU_ISSET(core, &allowed)) cores.push_back(core);
+    }
+    return cores;
+  }
+#endif
+  cores.resize(std::max(1U, std::thread::hardware_concurrency()));
+  std::iota(cores.begin(), cores.end(), 0);
+  return cores;
+}
+
+int WithinCpuQuota(int cores) {
+  auto quota = Limit("/sys/fs/cgroup/cpu.max");
+  auto period = Limit("/sys/fs/cgroup/cpu.max", 1);
+  if (!quota) {
+    quota = Limit("/sys/fs/cgroup/cpu/cpu.cfs_quota_us");
+    period = Limit("/sys/fs/cgroup/cpu/cpu.cfs_period_us");
+  }
+  return quota && period ? std::clamp(static_cast<int>(*quota / *period), 1, cores) : cores;
+}
+
+double AvailableMemoryBytes() {
+  double bytes = 1024 * std::strtod(ProcField("/proc/meminfo", "MemAvailable").c_str(), nullptr);
+  if (bytes <= 0) {
+    bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(getpagesize());
+  }
+  for (const char* path :
+       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    bytes = std::min(bytes, Limit(path).value_or(bytes));
+  }
+  rlimit address_space{};
+  if (getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur != RLIM_INFINITY) {
+    bytes = std::min(bytes, static_cast<double>(address_space.rlim_cur));
+  }
+  return bytes;
+}
+
+}  // namespace spikebench

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <regex.h>
+
+#include <memory>
+#include <string>
+
+namespace spikebench {
+
+// An unanchored POSIX extended regular expression. The empty one matches everything.
+class Pattern {
+ public:
+  // Throws UserError.
+  explicit Pattern(const std::string& text);
+
+  [[nodiscard]] bool Finds(const std::string& name) const;
+
+ private:
+  std::shared_ptr<regex_t> compiled_;
+};
+
+}  // namespace spikebench

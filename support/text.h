@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace spikebench {
+
+std::string_view Trim(std::string_view text);
+std::vector<std::string> Split(std::string_view text, char separator);
+std::string Join(const std::vector<std::string>& parts, std::string_view separator);
+
+// Lower-case letters and digits, with every other run of characters as one hyphen.
+std::string Slug(std::string_view text);
+
+// The candidate with the fewest edits from `text`; empty if there are no candidates.
+std::string Nearest(std::string_view text, const std::vector<std::string>& candidates);
+
+// Control characters spelled out as \xNN, so that foreign text cannot steer a terminal.
+std::string Printable(std::string_view text);
+
+// An extended regular expression that matches exactly `text`.
+std::string ExactPattern(std::string_view text);
+
+// "1 benchmark", "2 benchmarks".
+std::string CountOf(size_t count, std::string_view noun);
+
+std::string FormatBytes(double bytes);
+std::string FormatDuration(double time_ns);
+
+}  // namespace spikebench
