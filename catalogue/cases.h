@@ -1,10 +1,11 @@
-// The benchmarks: every kernel across sizes and further axes, and the presets that pick from them.
+// The benchmarks: every kernel across sizes and further axes.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "catalogue/catalogue.h"
+#include "catalogue/pick.h"
 
 namespace spikebench {
 
@@ -24,19 +25,10 @@ struct BenchmarkCase {
   std::string unavailable;  // Why it cannot run here; empty if it can.
 };
 
-struct Pick {
-  std::string preset;         // "quick", "full", or empty for every benchmark.
-  std::string filter;         // An unanchored extended regular expression.
-  std::vector<size_t> sizes;  // Replace the usual sizes.
-};
-
 // Includes the cases that cannot run here. Throws UserError for a pick that is wrong or empty.
 std::vector<BenchmarkCase> PickCases(const Catalogue& catalogue, const Pick& pick);
 
 // Those that can run. Throws UserError if none can, or if a size that was asked for does not fit.
 std::vector<BenchmarkCase> RunnableCases(const std::vector<BenchmarkCase>& cases, const Pick& pick);
-
-// Reads "576,9216". Throws UserError.
-std::vector<size_t> ParseSizes(std::string_view text);
 
 }  // namespace spikebench

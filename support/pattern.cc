@@ -7,7 +7,7 @@
 
 namespace spikebench {
 
-Pattern::Pattern(const std::string& text) {
+Pattern::Pattern(const std::string& text) : text_(text) {
   if (text.empty()) return;
   auto compiled = std::make_unique<regex_t>();
   if (const int error = regcomp(compiled.get(), text.c_str(), REG_EXTENDED | REG_NOSUB)) {

@@ -14,8 +14,10 @@ class Pattern {
   explicit Pattern(const std::string& text);
 
   [[nodiscard]] bool Finds(const std::string& name) const;
+  [[nodiscard]] const std::string& Text() const { return text_; }
 
  private:
+  std::string text_;
   std::shared_ptr<regex_t> compiled_;
 };
 

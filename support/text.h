@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,9 @@ namespace spikebench {
 std::string_view Trim(std::string_view text);
 std::vector<std::string> Split(std::string_view text, char separator);
 std::string Join(const std::vector<std::string>& parts, std::string_view separator);
+
+// A finite number that fills the text, but for space around it.
+std::optional<double> ParseNumber(std::string_view text);
 
 // Lower-case letters and digits, with every other run of characters as one hyphen.
 std::string Slug(std::string_view text);

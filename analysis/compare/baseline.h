@@ -1,0 +1,19 @@
+#pragma once
+
+#include "analysis/comparison.h"
+#include "analysis/policy.h"
+#include "analysis/results.h"
+
+namespace spikebench {
+
+inline constexpr double kBaselineThreshold = 0.10;
+
+// The times of fixed loops, taken beside each sample.
+inline constexpr const char* kComputeCalibration = "calibration_compute_ns";
+inline constexpr const char* kMemoryCalibration = "calibration_memory_ns";
+
+// Compares runs from different days whose samples each come from a process of their own.
+// docs/baselines.md gives the interval.
+Comparison CompareWithBaseline(const Results& baseline, const Results& now, const Policy& policy);
+
+}  // namespace spikebench

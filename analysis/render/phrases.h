@@ -1,0 +1,28 @@
+// The wording that the formats share.
+#pragma once
+
+#include <string>
+
+#include "analysis/comparison.h"
+
+namespace spikebench {
+
+// "Regression: 1 slower, 11 same."
+std::string Headline(const Comparison& comparison);
+
+// How small a slowdown the comparison could have seen; empty if nothing has a ratio.
+std::string Sensitivity(const Comparison& comparison);
+
+std::string VerdictText(const Finding& finding);
+std::string TimeText(const std::optional<double>& time_ns);
+std::string ChangeText(const Finding& finding);
+std::string IntervalText(const Finding& finding);
+std::string DetectableText(const Finding& finding);
+
+// The note, and the exact changes.
+std::string Remarks(const Finding& finding);
+
+// All of a finding but its name, as one sentence.
+std::string Explain(const Finding& finding);
+
+}  // namespace spikebench

@@ -1,0 +1,71 @@
+// The results of any Google Benchmark program.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace spikebench {
+
+// One repetition's row. Times are per iteration.
+struct Sample {
+  double real_ns = 0;
+  double cpu_ns = 0;
+  double iterations = 0;
+  std::vector<std::pair<std::string, double>> counters{};
+};
+
+// What is left of the repetitions in a file that holds only their aggregates.
+struct Spread {
+  double stddev_ns = 0;
+  size_t repetitions = 0;
+};
+
+enum class Outcome : uint8_t { kTimed, kFailed, kSkipped };
+
+struct Benchmark {
+  std::string name;
+  Outcome outcome = Outcome::kTimed;
+  std::string message{};  // Why it failed or was skipped.
+  int threads = 1;
+  // Never empty when timed. From aggregates alone, it is their median and `spread` is set.
+  std::vector<Sample> samples{};
+  std::optional<Spread> spread{};
+};
+
+struct ContextValue {
+  std::string text;
+  bool is_json = false;  // A number, list or object, which `text` spells.
+};
+using Context = std::map<std::string, ContextValue, std::less<>>;
+
+struct Results {
+  std::string source;  // Names the file or program in messages.
+  Context context{};
+  std::vector<Benchmark> benchmarks{};
+};
+
+Benchmark FailedBenchmark(std::string name, std::string message);
+
+// Empty if there is no such key.
+std::string TextOf(const Context& context, std::string_view key);
+
+std::optional<double> CounterOf(const Sample& sample, std::string_view name);
+
+// The median over the samples that have the counter.
+std::optional<double> CounterOf(const Benchmark& benchmark, std::string_view name);
+
+std::vector<double> RealTimes(const Benchmark& benchmark);
+
+// Pools the samples of two runs. One failure fails the benchmark.
+void AddSamples(Benchmark& benchmark, const Benchmark& more);
+
+// Valid while `results` is unchanged.
+using BenchmarkIndex = std::unordered_map<std::string_view, const Benchmark*>;
+BenchmarkIndex IndexByName(const Results& results);
+
+}  // namespace spikebench

@@ -1,0 +1,97 @@
+#include "catalogue/pick.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "support/error.h"
+#include "support/text.h"
+
+namespace spikebench {
+namespace {
+
+constexpr size_t kInCache = 9216;
+constexpr size_t kLarge = 1440000;
+constexpr size_t kOutOfCache = 5760000;
+constexpr size_t kDeviceSized = 23040000;
+
+// WORKLOAD/MODEL/BACKEND/VARIANT/PRECISION/n:NEURONS[/key:value]
+struct NameParts {
+  std::string workload;
+  std::string backend;
+  std::string variant;
+  std::string precision;
+  size_t neurons = 0;
+  bool has_axes = false;
+};
+
+std::optional<NameParts> ParseName(const std::string& name) {
+  const std::vector<std::string> parts = Split(name, '/');
+  if (parts.size() < 6 || !parts[5].starts_with("n:")) return std::nullopt;
+  NameParts parsed{parts[0], parts[2], parts[3], parts[4]};
+  std::from_chars(parts[5].data() + 2, parts[5].data() + parts[5].size(), parsed.neurons);
+  parsed.has_axes = parts.size() > 6 && parts[6].find(':') != std::string::npos;
+  return parsed;
+}
+
+bool InQuickPreset(const NameParts& name, bool any_size) {
+  if (name.precision != "f32" || name.has_axes) return false;
+  if (name.backend == "cuda") {
+    constexpr std::array kRungs = {"naive", "shared", "texture", "unroll4", "best"};
+    return (any_size || name.neurons == kOutOfCache) && std::ranges::count(kRungs, name.variant) > 0;
+  }
+  return any_size || name.neurons == kInCache ||
+         (name.neurons == kOutOfCache && name.variant.starts_with("best"));
+}
+
+bool InFullPreset(const NameParts& name, bool any_size) {
+  return any_size || !name.has_axes || name.neurons == kInCache || name.neurons == kLarge;
+}
+
+}  // namespace
+
+Picker::Picker(Pick pick) : pick_(std::move(pick)), filter_(pick_.filter) {
+  if (!pick_.preset.empty() && pick_.preset != "quick" && pick_.preset != "full") {
+    throw UserError(fmt::format("unknown preset '{}'; use quick or full", Printable(pick_.preset)));
+  }
+}
+
+bool Picker::Includes(const std::string& benchmark_name) const {
+  if (!filter_.Finds(benchmark_name)) return false;
+  const bool any_size = !pick_.sizes.empty();
+  const std::optional<NameParts> name = ParseName(benchmark_name);
+  if (!name) return !any_size && pick_.preset != "quick";
+  if (std::ranges::count(any_size ? pick_.sizes : UsualSizes(name->backend), name->neurons) == 0) {
+    return false;
+  }
+  if (pick_.preset == "quick") return InQuickPreset(*name, any_size);
+  return pick_.preset.empty() || InFullPreset(*name, any_size);
+}
+
+std::vector<size_t> UsualSizes(std::string_view backend) {
+  std::vector<size_t> sizes = {576, kInCache, 57600, 230400, kLarge, kOutOfCache};
+  if (backend == "cuda") sizes.push_back(kDeviceSized);
+  return sizes;
+}
+
+std::vector<size_t> ParseSizes(std::string_view text) {
+  std::vector<size_t> sizes;
+  for (const std::string& part : Split(text, ',')) {
+    const std::string_view digits = Trim(part);
+    size_t size = 0;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), size);
+    if (error == std::errc::result_out_of_range) {
+      throw UserError(fmt::format("the size {} is past any machine's memory", Printable(digits)));
+    }
+    if (error != std::errc() || end != digits.data() + digits.size() || size == 0) {
+      throw UserError(fmt::format("a size is a whole number of neurons, 1 or more, not '{}'",
+                                  Printable(digits)));
+    }
+    if (std::ranges::count(sizes, size) == 0) sizes.push_back(size);
+  }
+  return sizes;
+}
+
+}  // namespace spikebench

@@ -1,0 +1,65 @@
+// A thin face on CLI11, whose header takes ten seconds to compile wherever it is included.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+class Option;
+}  // namespace CLI
+
+namespace spikebench {
+
+class Argument {
+ public:
+  explicit Argument(CLI::Option* option) : option_(option) {}
+
+  Argument& Required();
+  Argument& OneOf(const std::vector<std::string>& choices);
+  Argument& Within(double least, double most);
+
+ private:
+  CLI::Option* option_;
+};
+
+class Command {
+ public:
+  // Returns the exit code.
+  using Action = std::function<int()>;
+
+  Command(const std::string& program, const std::string& summary, const std::string& version);
+
+  Command Subcommand(const std::string& name, const std::string& summary,
+                     const std::vector<std::string>& examples = {});
+
+  // "--name VALUE" is an option and "NAME" a positional argument. For std::string, int, double,
+  // std::optional<double> and std::vector<std::string>.
+  template <class Value>
+  Argument Add(const std::string& usage, Value& value, const std::string& help);
+
+  void Flag(const std::string& name, bool& value, const std::string& help);
+
+  // Options that live as long as the program, and the function that is given them.
+  template <class Options>
+  Options& Runs(int (*function)(const Options&)) {
+    const auto options = std::make_shared<Options>();
+    SetAction([options, function] { return function(*options); });
+    return *options;
+  }
+
+  // Throws UserError for a wrong call.
+  int ParseAndRun(int argc, const char* const* argv);
+
+ private:
+  struct Program;
+  Command(std::shared_ptr<Program> program, CLI::App* app);
+  void SetAction(Action action);
+
+  std::shared_ptr<Program> program_;
+  CLI::App* app_;
+};
+
+}  // namespace spikebench

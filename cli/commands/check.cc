@@ -1,0 +1,153 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "analysis/baseline_store.h"
+#include "analysis/compare/baseline.h"
+#include "analysis/machine.h"
+#include "analysis/results_file.h"
+#include "cli/commands/commands.h"
+#include "cli/suite/summary.h"
+#include "cli/terminal.h"
+#include "cli/verdict_options.h"
+#include "support/text.h"
+
+namespace spikebench {
+namespace {
+
+constexpr int kRetrials = 4;
+constexpr int kProcessesPerRetrial = 4;
+
+struct Options {
+  RunOptions run;
+  VerdictOptions verdict{.out = "results"};
+  std::string baselines = DefaultBaselineFolder();
+  std::vector<std::string> required;
+  double retrial_seconds = 12;
+};
+
+bool InCi() {
+  const char* value = std::getenv("CI");
+  const std::string word = Slug(value == nullptr ? "" : value);
+  return !word.empty() && word != "0" && word != "false";
+}
+
+std::vector<std::string> UnmetRequirements(const Catalogue& catalogue, const Options& options) {
+  std::vector<std::string> failures;
+  for (const std::string& backend : Split(Join(options.required, ","), ',')) {
+    const std::string reason = WhyBackendCannotRun(catalogue, backend);
+    if (reason.empty()) continue;
+    failures.push_back(fmt::format("{} is required and cannot run: {}", backend, reason));
+  }
+  return failures;
+}
+
+// A row outside the pick is not missing, and one that cannot run today is skipped.
+Comparison CompareWithinPick(Results baseline, const SuiteRun& run, const Policy& policy) {
+  const Picker picker(run.ThePick());
+  std::erase_if(baseline.benchmarks, [&](const Benchmark& b) { return !picker.Includes(b.name); });
+  const BenchmarkIndex stored = IndexByName(baseline);
+  Results now = run.Samples();
+  for (const BenchmarkCase& benchmark : run.PickedCases()) {
+    if (benchmark.unavailable.empty() || !stored.contains(benchmark.name)) continue;
+    now.benchmarks.push_back({benchmark.name, Outcome::kSkipped, benchmark.unavailable});
+  }
+  Comparison comparison = CompareWithBaseline(baseline, now, policy);
+  if (baseline.benchmarks.empty()) {
+    comparison.not_comparable =
+        "the baseline has none of these benchmarks; `spikebench baseline save` with the same pick "
+        "adds them";
+  }
+  return comparison;
+}
+
+// A shared machine is slow for seconds on end, so a suspect's retrials are spread over time.
+Comparison CompareWithRetrials(const Results& baseline, SuiteRun& run, const Policy& policy,
+                               double retrial_seconds) {
+  for (int retrial = 0;; ++retrial) {
+    Comparison comparison = CompareWithinPick(baseline, run, policy);
+    std::vector<std::string> suspects;
+    for (const Finding& finding : comparison.findings) {
+      if (finding.change == Change::kSlower && !finding.accepted) suspects.push_back(finding.name);
+    }
+    if (suspects.empty() || retrial == kRetrials) return comparison;
+    PrintMessage(fmt::format("Measuring {} again.", CountOf(suspects.size(), "suspect")));
+    for (int process = 0; process < kProcessesPerRetrial; ++process) {
+      const auto next = SecondsFromNow(retrial_seconds / (kRetrials * kProcessesPerRetrial));
+      run.MeasureAgain(suspects, 1);
+      while (SteadyClock::now() < next) SleepUntilSignal(next);
+    }
+  }
+}
+
+Comparison WithoutBaseline(const SuiteRun& run, const Options& options, bool requirements_met) {
+  const Results& results = run.Samples();
+  Comparison comparison = CompareWithBaseline({}, results, {});
+  const std::string machine = Describe(MachineOf(results.context).value_or(Machine()));
+  comparison.not_comparable = fmt::format("there is no baseline for this machine ({})", machine);
+  if (!requirements_met || Count(comparison, Change::kFailed) > 0) return comparison;
+  if (InCi()) {
+    comparison.notes = {
+        fmt::format("To adopt this run, commit what this writes: spikebench baseline save --from {}",
+                    (Path(options.verdict.out) / "results.json").string()),
+        "Where the machine changes from run to run, measure in pairs: spikebench gate --against REF"};
+    return comparison;
+  }
+  comparison.not_comparable.clear();
+  for (const Path& file : SaveBaseline(options.baselines, results)) {
+    comparison.notes.push_back(fmt::format(
+        "This machine ({}) had no baseline, so this run is saved as one: {}", machine, file.string()));
+  }
+  return comparison;
+}
+
+int Check(const Options& options) {
+  const Policy policy = LoadPolicy(options.verdict, kBaselineThreshold);
+  SuiteRun run(options.run);
+  const std::vector<std::string> unmet = UnmetRequirements(run.Kernels(), options);
+  const std::optional<Results> baseline = LoadBaseline(options.baselines, run.Samples().context);
+  const Path results_file = Path(options.verdict.out) / "results.json";
+  RequireWritable(results_file);
+  if (!baseline && !InCi()) RequireWritable(BaselineFile(options.baselines, run.Samples().context));
+
+  const bool any_runs = std::ranges::any_of(
+      run.PickedCases(), [](const BenchmarkCase& benchmark) { return benchmark.unavailable.empty(); });
+  if (any_runs || unmet.empty()) run.MeasureAll();
+  Comparison comparison = baseline
+                              ? CompareWithRetrials(*baseline, run, policy, options.retrial_seconds)
+                              : WithoutBaseline(run, options, unmet.empty());
+  WriteAtomically(results_file, ResultsAsJson(run.Samples()));
+
+  comparison.failures = unmet;
+  if (baseline && std::ranges::any_of(comparison.findings, Fails)) {
+    comparison.notes.emplace_back("If the change is intended: spikebench baseline save");
+  }
+  for (const std::string& line : DescribeNotRun(run)) comparison.notes.push_back(line);
+  if (options.verdict.format == "text") {
+    PrintResult(RenderLadders(run));
+  } else if (!baseline) {
+    for (const std::string& note : comparison.notes) PrintMessage(Printable(note));
+  }
+  return Conclude(std::move(comparison), options.verdict, /*only_changes=*/true);
+}
+
+}  // namespace
+
+void AddCheck(Command& program) {
+  Command command = program.Subcommand(
+      "check", "Run benchmarks, and compare them with this machine's baseline",
+      {"spikebench check", "spikebench check --filter hodgkin_huxley/simd/best/f32",
+       "spikebench check --preset full --require cuda --format markdown"});
+  Options& options = command.Runs(Check);
+  AddRunOptions(command, options.run);
+  command.Add("--baselines DIR", options.baselines, "Where baselines are kept");
+  command.Add("--require BACKEND", options.required, "Fail if this back end cannot run");
+  command
+      .Add("--retrial-seconds S", options.retrial_seconds,
+           "The least time over which a suspect is measured again")
+      .Within(0, 3600);
+  AddVerdictOptions(command, options.verdict, kBaselineThreshold);
+}
+
+}  // namespace spikebench

@@ -1,0 +1,18 @@
+// Each function adds one command to the program, and is defined in the file of that name.
+#pragma once
+
+#include "cli/command_line.h"
+
+namespace spikebench {
+
+// For any Google Benchmark program.
+void AddCompare(Command& program);
+
+// For this suite.
+void AddCheck(Command& program);
+void AddRun(Command& program);
+void AddList(Command& program);
+void AddBaseline(Command& program);
+void AddSimulate(Command& program);
+
+}  // namespace spikebench

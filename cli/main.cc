@@ -1,0 +1,44 @@
+#include <fmt/format.h>
+
+#include <csignal>
+
+#include "cli/commands/commands.h"
+#include "cli/process/interrupt.h"
+#include "cli/terminal.h"
+#include "parallel/cores.h"
+#include "support/version.h"
+
+namespace spikebench {
+namespace {
+
+int Main(int argc, const char* const* argv) {
+  Command program("spikebench", "Benchmarks spiking-neuron kernels, and gates changes on speed.",
+                  fmt::format("spikebench {} ({})", Version(), Commit()));
+  UnbindThisThread();
+  AddCheck(program);
+  AddRun(program);
+  AddList(program);
+  AddBaseline(program);
+  AddSimulate(program);
+  AddCompare(program);
+  return program.ParseAndRun(argc, argv);
+}
+
+}  // namespace
+}  // namespace spikebench
+
+int main(int argc, char** argv) {
+  try {
+    return spikebench::Main(argc, argv);
+  } catch (const spikebench::Interrupted& interrupted) {
+    // Ending by the signal itself tells a calling script to stop too.
+    spikebench::PrintMessage("spikebench: interrupted");
+    std::signal(interrupted.signal, SIG_DFL);
+    std::raise(interrupted.signal);
+  } catch (const std::bad_alloc&) {
+    spikebench::PrintMessage("spikebench: out of memory");
+  } catch (const std::exception& error) {
+    spikebench::PrintMessage(fmt::format("spikebench: {}", error.what()));
+  }
+  return 2;
+}

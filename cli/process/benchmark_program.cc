@@ -1,0 +1,116 @@
+#include "cli/process/benchmark_program.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "analysis/read/rows.h"
+#include "analysis/results_file.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace spikebench {
+namespace {
+
+Launch LaunchOf(const BenchmarkProgram& program, const std::vector<std::string>& flags,
+                std::optional<int> core = {}) {
+  Launch launch{{program.file.string()}, program.folder, core, program.timeout_s};
+  launch.command.insert(launch.command.end(), program.arguments.begin(), program.arguments.end());
+  launch.command.insert(launch.command.end(), flags.begin(), flags.end());
+  return launch;
+}
+
+Exit List(const BenchmarkProgram& program, const std::vector<std::string>& filter) {
+  std::vector<std::string> flags = {"--benchmark_list_tests=true", "--benchmark_format=console"};
+  flags.insert(flags.end(), filter.begin(), filter.end());
+  return RunToEnd(LaunchOf(program, flags));
+}
+
+std::vector<std::string> LinesOf(std::string_view text) {
+  std::vector<std::string> lines = Split(text, '\n');
+  for (std::string& line : lines) {
+    if (line.ends_with('\r')) line.pop_back();
+  }
+  std::erase_if(lines, [](const std::string& line) { return Trim(line).empty(); });
+  return lines;
+}
+
+// A banner that holds a time or a process number is another line each time, but for its digits.
+std::string WithoutNumbers(std::string line) {
+  std::erase_if(line, [](char letter) { return letter >= '0' && letter <= '9'; });
+  return line;
+}
+
+}  // namespace
+
+std::vector<ListedBenchmark> ListBenchmarks(const BenchmarkProgram& program) {
+  const Exit listing = List(program, {});
+  if (!listing.failure.empty()) {
+    throw UserError(fmt::format("{} cannot list its benchmarks: it {}", Shown(program.file),
+                                DescribeFailure(listing, 3, ": ")));
+  }
+  // What the program prints when asked for no benchmark at all is its banner.
+  std::unordered_map<std::string, int> banner;
+  for (const std::string& line : LinesOf(List(program, {"--benchmark_filter=^$"}).output)) {
+    ++banner[WithoutNumbers(line)];
+  }
+  std::vector<ListedBenchmark> benchmarks;
+  std::unordered_map<std::string, size_t> copies;
+  for (const std::string& line : LinesOf(listing.output)) {
+    if (const auto found = banner.find(WithoutNumbers(line));
+        found != banner.end() && found->second-- > 0) {
+      continue;
+    }
+    benchmarks.push_back({NameOfCopy(line, ++copies[line]), line});
+  }
+  if (benchmarks.empty()) {
+    throw UserError(Shown(program.file) +
+                    " lists no benchmark under --benchmark_list_tests. Is it a Google Benchmark "
+                    "program?");
+  }
+  return benchmarks;
+}
+
+// A minimum time with no unit is the one form that every version of the library takes.
+Measurement::Measurement(const BenchmarkProgram& program, const Request& request)
+    : name_(request.benchmark.name),
+      child_(LaunchOf(program,
+                      {"--benchmark_filter=" + ExactPattern(request.benchmark.registered_name),
+                       fmt::format("--benchmark_min_time={:.6f}", request.min_time_s),
+                       fmt::format("--benchmark_repetitions={}", request.repetitions),
+                       "--benchmark_out=" + (folder_ / "results.json").string(),
+                       "--benchmark_out_format=json"},
+                      request.core)) {}
+
+Measured Measurement::Finish() {
+  Exit exit = child_.Wait();
+  Results results;
+  std::string unreadable;
+  try {
+    results = ParseResults(ReadFile(folder_ / "results.json"), "its results");
+  } catch (const UserError& error) {
+    std::error_code missing;
+    const auto size = std::filesystem::file_size(folder_ / "results.json", missing);
+    unreadable = missing || size == 0 ? "wrote no results" : error.what();
+  }
+  auto found = std::ranges::find(results.benchmarks, name_, &Benchmark::name);
+  // The reader mends a name that is not UTF-8, and the listing does not.
+  if (results.benchmarks.size() == 1) found = results.benchmarks.begin();
+  const bool reported = found != results.benchmarks.end();
+  if (reported && (exit.failure.empty() || found->outcome == Outcome::kFailed)) {
+    found->name = name_;
+    return {std::move(*found), std::move(results.context)};
+  }
+  if (exit.failure.empty()) exit.failure = unreadable.empty() ? "wrote no row for it" : unreadable;
+  exit.output.clear();
+  // The library's own preamble would hide what the program had to say.
+  const size_t preamble = std::min(exit.errors.rfind("Load Average:"), exit.errors.size());
+  const size_t last = exit.errors.rfind("***WARNING***");
+  if (preamble < exit.errors.size()) {
+    exit.errors.erase(0, exit.errors.find('\n', last == std::string::npos ? preamble : last));
+  }
+  return {FailedBenchmark(name_, DescribeFailure(exit, 1, ": "))};
+}
+
+}  // namespace spikebench

@@ -1,0 +1,53 @@
+// Any Google Benchmark program, driven through the library's own flags.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/results.h"
+#include "cli/process/child.h"
+
+namespace spikebench {
+
+struct BenchmarkProgram {
+  Path file;
+  std::vector<std::string> arguments{};
+  double timeout_s = 120;
+  Path folder{};  // Where it runs; empty for here.
+};
+
+// A program may register one name twice. The second is then called "NAME #2".
+struct ListedBenchmark {
+  std::string name;
+  std::string registered_name;
+};
+
+// Throws UserError if the program cannot list them.
+std::vector<ListedBenchmark> ListBenchmarks(const BenchmarkProgram& program);
+
+struct Request {
+  ListedBenchmark benchmark;
+  double min_time_s = 0;
+  int repetitions = 1;
+  std::optional<int> core{};
+};
+
+struct Measured {
+  Benchmark benchmark;  // A hang, a crash or an unreadable result makes it a failed one.
+  Context context{};
+};
+
+// One benchmark in a fresh process, which starts at once.
+class Measurement {
+ public:
+  Measurement(const BenchmarkProgram& program, const Request& request);
+
+  Measured Finish();
+
+ private:
+  std::string name_;
+  TemporaryFolder folder_;
+  Child child_;
+};
+
+}  // namespace spikebench

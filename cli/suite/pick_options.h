@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "catalogue/pick.h"
+#include "cli/command_line.h"
+
+namespace spikebench {
+
+struct PickOptions {
+  std::string preset;
+  std::string filter;
+  std::string sizes;
+};
+
+void AddPickOptions(Command& command, PickOptions& options);
+
+// `default_preset` applies with neither a preset nor a filter. Throws UserError.
+Pick PickOf(const PickOptions& options, const std::string& default_preset);
+
+}  // namespace spikebench

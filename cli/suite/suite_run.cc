@@ -1,0 +1,132 @@
+#include "cli/suite/suite_run.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "analysis/compare/baseline.h"
+#include "catalogue/context.h"
+#include "cli/terminal.h"
+#include "support/text.h"
+
+namespace spikebench {
+namespace {
+
+constexpr int kProcesses = 5;
+constexpr int kProcessesOfFullPreset = 3;
+constexpr double kSliceSeconds = 0.002;
+constexpr double kTimeoutSeconds = 3600;
+constexpr double kBytesThatLeaveL2 = 2e6;
+
+// Large populations take many slices' time for one iteration.
+int SlicesOf(const BenchmarkCase& benchmark) {
+  if (benchmark.kernel->on_device || benchmark.neurons <= 100'000) return 12;
+  return benchmark.neurons <= 2'000'000 ? 3 : 1;
+}
+
+// Only its proportions matter: they weigh the progress.
+double RoughCost(const BenchmarkCase& benchmark) {
+  return 1 + static_cast<double>(benchmark.neurons) / 700'000;
+}
+
+}  // namespace
+
+void AddRunOptions(Command& command, RunOptions& options) {
+  AddPickOptions(command, options.pick);
+  command
+      .Add("--processes N", options.processes,
+           fmt::format("Samples of each benchmark (default {}; {} for the full preset)", kProcesses,
+                       kProcessesOfFullPreset))
+      .Within(1, 1000);
+  command.Add("--suite PROGRAM", options.suite, "Another build of spikebench-suite");
+  command.Flag("--flush-l2", options.flush_l2, "Flush the GPU's L2 cache between iterations");
+}
+
+SuiteRun::SuiteRun(const RunOptions& options)
+    : options_(options),
+      pick_(PickOf(options.pick, "quick")),
+      catalogue_(LoadCatalogue()),
+      picked_(PickCases(catalogue_, pick_)),
+      results_{.source = "This run"} {
+  if (options_.suite.empty()) options_.suite = ProgramFolder() / "spikebench-suite";
+  if (options_.processes == 0) {
+    options_.processes = pick_.preset == "full" ? kProcessesOfFullPreset : kProcesses;
+  }
+  for (const auto& [key, value] : DescribeContext(catalogue_)) results_.context[key] = {value};
+  results_.context["flush_l2"] = {options_.flush_l2 ? "true" : "false"};
+}
+
+void SuiteRun::MeasureAll() {
+  runnable_ = RunnableCases(picked_, pick_);
+  for (const BenchmarkCase& benchmark : runnable_) results_.benchmarks.push_back({benchmark.name});
+  std::vector<size_t> indices(runnable_.size());
+  std::iota(indices.begin(), indices.end(), size_t{0});
+  PrintMessage(fmt::format("Measuring {}, each in {} process{}.",
+                           CountOf(indices.size(), "benchmark"), options_.processes,
+                           options_.processes == 1 ? "" : "es"));
+  MeasureRounds(indices, options_.processes);
+}
+
+void SuiteRun::MeasureAgain(const std::vector<std::string>& names, int processes) {
+  std::vector<size_t> indices;
+  for (size_t i = 0; i < runnable_.size(); ++i) {
+    if (std::ranges::count(names, runnable_[i].name) > 0) indices.push_back(i);
+  }
+  MeasureRounds(indices, processes);
+}
+
+// Round by round, so that a noisy moment touches one sample of many benchmarks, not all of one.
+void SuiteRun::MeasureRounds(const std::vector<size_t>& indices, int processes) {
+  double total = 0;
+  for (const size_t index : indices) total += processes * RoughCost(runnable_[index]);
+  double done = 0;
+  Progress progress;
+  for (int round = 0; round < processes; ++round) {
+    for (const size_t index : indices) {
+      progress.Show(done / total, runnable_[index].name);
+      if (results_.benchmarks[index].outcome != Outcome::kFailed) MeasureOnce(index);
+      done += RoughCost(runnable_[index]);
+    }
+  }
+}
+
+void SuiteRun::MeasureOnce(size_t index) {
+  const BenchmarkCase& benchmark = runnable_[index];
+  const bool on_device = benchmark.kernel->on_device;
+  BenchmarkProgram suite{.file = options_.suite,
+                         .arguments = {fmt::format("--sizes={}", benchmark.neurons)},
+                         .timeout_s = kTimeoutSeconds};
+  if (!on_device) suite.arguments.emplace_back("--no_devices");
+  if (on_device && options_.flush_l2) suite.arguments.emplace_back("--flush_l2");
+  Measured measured =
+      Measurement(suite, {{benchmark.name, benchmark.name}, kSliceSeconds, SlicesOf(benchmark)})
+          .Finish();
+
+  std::vector<Sample>& slices = measured.benchmark.samples;
+  if (!slices.empty()) {
+    // Interference only ever adds time, so the quickest slice is the process's sample.
+    Sample sample = std::ranges::min(slices, {}, &Sample::real_ns);
+    if (!on_device) sample.counters.emplace_back(kComputeCalibration, Calibration::ComputeNs());
+    if (!on_device && MemoryBytes(*benchmark.kernel, benchmark.neurons) > kBytesThatLeaveL2) {
+      sample.counters.emplace_back(kMemoryCalibration, calibration_.MemoryNs());
+    }
+    slices = {std::move(sample)};
+  }
+  AddSamples(results_.benchmarks[index], measured.benchmark);
+  // The suite knows its own build best, but was not always let look for devices.
+  measured.context.erase("unavailable_kernels");
+  for (auto& [key, value] : measured.context) results_.context[key] = std::move(value);
+}
+
+bool ReportFailures(const Results& results) {
+  bool any = false;
+  for (const Benchmark& benchmark : results.benchmarks) {
+    if (benchmark.outcome != Outcome::kFailed) continue;
+    PrintMessage(Printable(fmt::format("{} failed: {}", benchmark.name, benchmark.message)));
+    any = true;
+  }
+  return any;
+}
+
+}  // namespace spikebench

@@ -1,0 +1,61 @@
+// Measures this suite's benchmarks, each sample in a process of its own.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/results.h"
+#include "catalogue/cases.h"
+#include "cli/process/benchmark_program.h"
+#include "cli/suite/calibration.h"
+#include "cli/suite/pick_options.h"
+
+namespace spikebench {
+
+struct RunOptions {
+  PickOptions pick;
+  int processes = 0;
+  std::string suite;
+  bool flush_l2 = false;
+};
+
+void AddRunOptions(Command& command, RunOptions& options);
+
+class SuiteRun {
+ public:
+  // Throws UserError for a pick that is wrong or empty.
+  explicit SuiteRun(const RunOptions& options);
+  SuiteRun(const SuiteRun&) = delete;
+  SuiteRun& operator=(const SuiteRun&) = delete;
+  ~SuiteRun() = default;
+
+  // Throws UserError if nothing of the pick can run here.
+  void MeasureAll();
+
+  // Adds samples to benchmarks that MeasureAll() has measured.
+  void MeasureAgain(const std::vector<std::string>& names, int processes);
+
+  // The context is there from the start, the benchmarks once they are measured.
+  [[nodiscard]] const Results& Samples() const { return results_; }
+  [[nodiscard]] const Catalogue& Kernels() const { return catalogue_; }
+  [[nodiscard]] const Pick& ThePick() const { return pick_; }
+  // With those that cannot run here.
+  [[nodiscard]] const std::vector<BenchmarkCase>& PickedCases() const { return picked_; }
+
+ private:
+  void MeasureRounds(const std::vector<size_t>& indices, int processes);
+  void MeasureOnce(size_t index);
+
+  RunOptions options_;
+  Pick pick_;
+  Catalogue catalogue_;
+  std::vector<BenchmarkCase> picked_;
+  std::vector<BenchmarkCase> runnable_;  // In the order of the results' benchmarks.
+  Results results_;
+  Calibration calibration_;
+};
+
+// Prints each failed benchmark's cause. Returns whether there was one.
+bool ReportFailures(const Results& results);
+
+}  // namespace spikebench

@@ -1,0 +1,29 @@
+// The options and the output that `compare`, `check` and `gate` share.
+#pragma once
+
+#include <string>
+
+#include "analysis/comparison.h"
+#include "analysis/policy.h"
+#include "cli/command_line.h"
+#include "support/files.h"
+
+namespace spikebench {
+
+struct VerdictOptions {
+  std::string format = "text";
+  std::string threshold;
+  std::string policy;
+  std::string out;
+  bool strict = false;
+};
+
+void AddVerdictOptions(Command& command, VerdictOptions& options, double default_threshold);
+
+// The defaults, then the policy file if one is named, then --threshold.
+Policy LoadPolicy(const VerdictOptions& options, double default_threshold);
+
+// Writes every format to the --out folder and prints the chosen one. Returns the exit code.
+int Conclude(Comparison comparison, const VerdictOptions& options, bool only_changes = false);
+
+}  // namespace spikebench

@@ -1,0 +1,57 @@
+// Reading and replacing files. Every failure is a UserError that names the file and the cause.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace spikebench {
+
+using Path = std::filesystem::path;
+
+inline constexpr size_t kMaxFileBytes = size_t{256} * 1024 * 1024;
+
+// A path as it is shown in a message.
+std::string Shown(const Path& path);
+
+// Refuses a file past kMaxFileBytes. Pipes work too.
+std::string ReadFile(const Path& path);
+
+// A reader sees the old content or the new, never a part. Makes missing folders.
+void WriteAtomically(const Path& path, std::string_view content);
+
+// Makes the file's folder and tries it, so that a long run does not end in this error.
+void RequireWritable(const Path& file);
+
+// The files below `folder` with one of the extensions, in order, without hidden ones.
+std::vector<Path> FilesBelow(const Path& folder, const std::vector<std::string>& extensions);
+
+// Waits for, and holds, an advisory lock on a folder, which it makes if need be.
+class FolderLock {
+ public:
+  explicit FolderLock(const Path& folder);
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock();
+
+ private:
+  int descriptor_ = -1;
+};
+
+// A new folder that is removed with its content.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  Path operator/(const Path& name) const { return path_ / name; }
+  [[nodiscard]] const Path& Where() const { return path_; }
+
+ private:
+  Path path_;
+};
+
+}  // namespace spikebench
