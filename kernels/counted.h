@@ -34,6 +34,7 @@ class Counted {
   friend Counted Floor(Counted x) { return x; }
   friend Counted Clamp(Counted x, Counted /*low*/, Counted /*high*/) { return x; }
   friend Counted Lookup(const Lane* /*table*/, Counted index) { return index; }
+  friend Counted LookupPiece(const Lane* /*row*/, Counted shifted) { return shifted; }
   friend Counted AddToExponent(Counted x, Counted exponent) { return Either(x, exponent); }
 
  private:

@@ -56,6 +56,7 @@ template <class Text>
 Operations CountOperations(RateMethod method) {
   if (method == RateMethod::kExact) return CountStep<Text, RateMethod::kExact>();
   if (method == RateMethod::kTable) return CountStep<Text, RateMethod::kTable>();
+  if (method == RateMethod::kPiecewise) return CountStep<Text, RateMethod::kPiecewise>();
   return CountStep<Text, RateMethod::kSharedExp>();  // An exp counts the same however it is done.
 }
 

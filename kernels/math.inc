@@ -7,6 +7,12 @@ struct LibraryMath {
     return Exp(constant * x);
   }
 
+  // For a product that is well within -1 to 1.
+  template <class Real>
+  static SPIKEBENCH_INLINE Real ExpOfSmallProduct(Real constant, Real x) {
+    return Exp(constant * x);
+  }
+
   template <class Real>
   static SPIKEBENCH_INLINE Real Divide(Real a, Real b) {
     return a / b;
@@ -19,10 +25,26 @@ struct PolynomialMath : LibraryMath {
   template <class Real>
   static SPIKEBENCH_INLINE Real ExpOfProduct(Real constant, Real x) {
     const Real power = Clamp(constant * Real(std::numbers::log2e) * x, Real(-125.0), Real(126.0));
-    // Adding this rounds to a whole number, and leaves that number in the low bits.
-    const Real rounder(kIsFloat32<Real> ? 0x1.8p23 : 0x1.8p52);
+    const Real rounder(kRounder<Real>);
     const Real shifted = power + rounder;
     return AddToExponent(Exp2OfFraction(power - (shifted - rounder)), shifted);
+  }
+
+  // Taylor's series needs no range reduction. At a product of 0.16 its relative error is 1e-6 in
+  // float32 and 1e-11 in float64. The constant's powers are worked out before the loop.
+  template <class Real>
+  static SPIKEBENCH_INLINE Real ExpOfSmallProduct(Real constant, Real x) {
+    return TaylorTail<0, kIsFloat32<Real> ? 4 : 7>(Real(1.0), constant, x);
+  }
+
+  template <int kPower, int kDegree, class Real>
+  static SPIKEBENCH_INLINE Real TaylorTail(Real coefficient, Real constant, Real x) {
+    if constexpr (kPower == kDegree) {
+      return coefficient;
+    } else {
+      const Real next = coefficient * constant * Real(1.0 / (kPower + 1));
+      return TaylorTail<kPower + 1, kDegree>(next, constant, x) * x + coefficient;
+    }
   }
 
   template <class Real>

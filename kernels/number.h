@@ -22,6 +22,12 @@
 #define SPIKEBENCH_FLATTEN __attribute__((flatten))
 #endif
 
+#if defined(__CUDACC__)
+#define SPIKEBENCH_UNROLL _Pragma("unroll")
+#else
+#define SPIKEBENCH_UNROLL _Pragma("GCC unroll 8")
+#endif
+
 namespace spikebench {
 
 // The float or double that a number type is made of.
@@ -35,6 +41,10 @@ struct LaneOf<Real> {
 };
 template <class Real>
 inline constexpr bool kIsFloat32 = std::is_same_v<typename LaneOf<Real>::Type, float>;
+
+// Adding this rounds to a whole number, and leaves that number in the low bits.
+template <class Real>
+inline constexpr double kRounder = kIsFloat32<Real> ? 0x1.8p23 : 0x1.8p52;
 
 SPIKEBENCH_INLINE bool Both(bool a, bool b) { return a && b; }
 

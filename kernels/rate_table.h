@@ -1,3 +1,4 @@
+// A model's rates, tabulated. Beyond a table's range a lookup gives the value at its end.
 #pragma once
 
 #include <vector>
@@ -6,27 +7,26 @@
 
 namespace spikebench {
 
-// Rates every 0.5 mV from -128 to 128 mV; beyond that a lookup gives the end's value. Six float64
-// rows of this length fit in a GPU block's shared memory.
+// RateMethod::kTable has a point every 0.5 mV from -128 to 128 mV. Six float64 rows of this length
+// fit in a GPU block's shared memory.
 inline constexpr size_t kTablePoints = 513;
 inline constexpr double kTablePointsPerMv = 2;
 inline constexpr double kTablePointOfZeroMv = 256;
 // Just short of the last point, so that the point above a position always exists.
 inline constexpr double kTableLastPosition = kTablePoints - 1.001;
 
-// A row of kTablePoints values for each of the model's rates.
-template <class Real>
-std::vector<Real> MakeRateTable(const Model& model, const FoldedConstants& constants) {
-  std::vector<Real> table(model.rate_count * kTablePoints);
-  std::vector<double> rates(model.rate_count);
-  for (size_t point = 0; point < kTablePoints; ++point) {
-    const double voltage = (static_cast<double>(point) - kTablePointOfZeroMv) / kTablePointsPerMv;
-    model.rates(constants, voltage, rates);
-    for (size_t rate = 0; rate < rates.size(); ++rate) {
-      table[rate * kTablePoints + point] = static_cast<Real>(rates[rate]);
-    }
-  }
-  return table;
-}
+// RateMethod::kPiecewise has a quadratic for every 6 mV from -111 to 81 mV. Two AVX-512 registers
+// hold one coefficient of all 32 pieces.
+inline constexpr size_t kPieces = 32;
+inline constexpr size_t kCoefficientsPerPiece = 3;
+inline constexpr double kPieceMv = 6;
+inline constexpr double kPieceAroundZeroMv = 18;
+inline constexpr double kPiecesLowestMv = (-0.499 - kPieceAroundZeroMv) * kPieceMv;
+inline constexpr double kPiecesHighestMv = (kPieces - 0.501 - kPieceAroundZeroMv) * kPieceMv;
+
+// For kTable, a row of kTablePoints values for each rate. For kPiecewise, a row of kPieces values
+// for each rate and each power of the voltage. Empty for the other methods.
+std::vector<double> TabulateRates(const Model& model, const FoldedConstants& constants,
+                                  RateMethod method);
 
 }  // namespace spikebench

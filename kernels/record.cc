@@ -25,7 +25,7 @@ KernelRecord MakeRecord(const Model& model, std::string_view backend, const Rung
 }
 
 bool IsApproximate(const KernelRecord& kernel) {
-  return kernel.rates == RateMethod::kFastMath || kernel.rates == RateMethod::kTable;
+  return kernel.rates != RateMethod::kExact && kernel.rates != RateMethod::kSharedExp;
 }
 
 int StepsPerIteration(const KernelRecord& kernel) {

@@ -20,7 +20,7 @@ SPIKEBENCH_INLINE ConstantsOf<Text, Real> UnpackConstants(const Lane* folded) {
   return UnpackEach<Text, Real>(folded, std::make_index_sequence<kConstantCount<Text>>());
 }
 
-// The rates of a model, from formulas or from a table made by MakeRateTable.
+// The rates of a model, from formulas or from a table made by TabulateRates.
 template <RateMethod kMethod, class Lane, class FastMath = PolynomialMath>
 struct RateSource {
   const Lane* table = nullptr;
@@ -34,19 +34,40 @@ struct RateSource {
       return Text::template SharedRates<LibraryMath>(k, v);
     } else if constexpr (kMethod == RateMethod::kFastMath) {
       return Text::template SharedRates<FastMath>(k, v);
+    } else if constexpr (kMethod == RateMethod::kTable) {
+      return Interpolate<Text::kRates>(v);
     } else {
-      const Real position = Clamp(v * Real(kTablePointsPerMv) + Real(kTablePointOfZeroMv),
-                                  Real(0.0), Real(kTableLastPosition));
-      const Real index = Floor(position);
-      const Real fraction = position - index;
-      std::array<Real, Text::kRates> rates{};
-      for (size_t rate = 0; rate < Text::kRates; ++rate) {
-        const Lane* row = table + rate * kTablePoints;
-        const Real below = Lookup(row, index);
-        rates[rate] = below + fraction * (Lookup(row + 1, index) - below);
-      }
-      return rates;
+      return EvaluatePieces<Text::kRates>(v);
     }
+  }
+
+  template <size_t kCount, class Real>
+  SPIKEBENCH_INLINE std::array<Real, kCount> Interpolate(Real v) const {
+    const Real position = Clamp(v * Real(kTablePointsPerMv) + Real(kTablePointOfZeroMv), Real(0.0),
+                                Real(kTableLastPosition));
+    const Real index = Floor(position);
+    const Real fraction = position - index;
+    std::array<Real, kCount> rates{};
+    for (size_t rate = 0; rate < kCount; ++rate) {
+      const Lane* row = table + rate * kTablePoints;
+      const Real below = Lookup(row, index);
+      rates[rate] = below + fraction * (Lookup(row + 1, index) - below);
+    }
+    return rates;
+  }
+
+  template <size_t kCount, class Real>
+  SPIKEBENCH_INLINE std::array<Real, kCount> EvaluatePieces(Real v) const {
+    const Real x = Clamp(v, Real(kPiecesLowestMv), Real(kPiecesHighestMv));
+    const Real piece = x * Real(1 / kPieceMv) + Real(kRounder<Real> + kPieceAroundZeroMv);
+    std::array<Real, kCount> rates{};
+    SPIKEBENCH_UNROLL
+    for (size_t rate = 0; rate < kCount; ++rate) {
+      const Lane* row = table + rate * kCoefficientsPerPiece * kPieces;
+      rates[rate] = (LookupPiece(row + 2 * kPieces, piece) * x + LookupPiece(row + kPieces, piece)) * x +
+                    LookupPiece(row, piece);
+    }
+    return rates;
   }
 };
 

@@ -33,14 +33,16 @@ class SweepKernel final : public Kernel {
                     : Layout::StructOfArrays(model.variables.size(), row_bytes_ / sizeof(Real))) {
     const FoldedConstants folded = model.fold(setup.parameters);
     constants_ = Narrow<Real>(folded);
-    if (design.needs_table) table_ = MakeRateTable<Real>(model, folded);
+    const std::vector<double> table = TabulateRates(model, folded, design.rates);
+    table_ = AlignedMemory(table.size() * sizeof(Real) + 1, false);
+    std::ranges::transform(table, table_.At<Real>(0), [](double x) { return static_cast<Real>(x); });
     sweep_ = {.values = memory_.At<Real>(0),
               .field_stride = layout_.field_stride,
               .neurons = setup.neurons,
               .spikes = memory_.At<uint64_t>(value_bytes_),
               .words_per_step = spike_row_bytes_ / sizeof(uint64_t),
               .constants = constants_.data(),
-              .table = table_.data()};
+              .table = table_.At<Real>(0)};
     const std::vector<Neuron> word(kNeuronsPerWord, StartNeuron(model, model.lowest_current));
     for (size_t first = 0; first < setup.neurons; first += kNeuronsPerWord) {
       layout_.Store(word, ValuesOf(first));
@@ -86,7 +88,7 @@ class SweepKernel final : public Kernel {
   AlignedMemory memory_;
   Layout layout_;
   std::array<Real, kMaxConstants> constants_{};
-  std::vector<Real> table_;
+  AlignedMemory table_{1, false};
   Sweep<Real> sweep_{};
 };
 

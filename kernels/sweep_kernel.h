@@ -26,7 +26,7 @@ template <class Real>
 struct SweepDesign {
   SweepFunction<Real> sweep = nullptr;
   bool array_of_structs = false;
-  bool needs_table = false;
+  RateMethod rates = RateMethod::kExact;
 };
 
 template <class Real>

@@ -76,9 +76,9 @@ class Verifier {
     const double epsilon = single ? static_cast<double>(std::numeric_limits<float>::epsilon())
                                   : std::numeric_limits<double>::epsilon();
     const double exact_share = single ? 5e-5 : 1e-11;
-    const double share = record_.rates == RateMethod::kTable ? 2e-3
-                         : IsApproximate(record_)            ? std::max(exact_share, 1e-7)
-                                                             : exact_share;
+    const double share = !IsApproximate(record_)                  ? exact_share
+                         : record_.rates == RateMethod::kFastMath ? std::max(exact_share, 1e-7)
+                                                                  : 2e-3;
     return steps * steps *
            (8 * epsilon * scale_.largest[variable] + share * scale_.largest_change[variable]);
   }

@@ -120,7 +120,7 @@ class OpenMpKernel final : public Kernel {
 // The threads that each get some microseconds of work between synchronisations: several times what
 // one costs.
 int ThreadsThatPay(const KernelRecord& inner, const OpenMpDesign& design, size_t neurons) {
-  constexpr double kFlopsPerBarrier = 150e3;
+  constexpr double kFlopsPerBarrier = 110e3;
   constexpr double kFlopsPerRegion = 400e3;
   const double step_flops = WorkPerUpdate(inner).flops * static_cast<double>(neurons) *
                             static_cast<double>(BytesOf(inner.precision)) / sizeof(float);

@@ -1,6 +1,11 @@
 add_library(spikebench_simd STATIC targets.cc)
 target_link_libraries(spikebench_simd PUBLIC spikebench_kernels PRIVATE hwy::hwy)
 target_compile_options(spikebench_simd PRIVATE ${SPIKEBENCH_KERNEL_OPTIONS})
+# Without these g++ spills interleaved vectors to the stack, which can halve their speed.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT SPIKEBENCH_SANITIZE)
+  target_compile_options(spikebench_simd PRIVATE -fschedule-insns -fsched-pressure
+                         --param=sra-max-scalarization-size-Ospeed=4096)
+endif()
 
 # Each target multiplies the build time. On x86, SSE4 is the floor, in place of Highway's slow
 # emulation. Elsewhere there is the compiler's own target: SVE and RVV vectors cannot be members.

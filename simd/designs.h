@@ -3,7 +3,9 @@
 
 #include <tuple>
 
+#include "kernels/rate_table.h"
 #include "kernels/record.h"
+#include "kernels/sweep_kernel.h"
 
 namespace spikebench::simd {
 
@@ -47,6 +49,11 @@ struct Table : Vector {
   static constexpr RateMethod kRates = RateMethod::kTable;
 };
 
+struct Piecewise : Table {
+  static constexpr Rung kRung{"piecewise", "table", "32 quadratics, which fit AVX-512 registers"};
+  static constexpr RateMethod kRates = RateMethod::kPiecewise;
+};
+
 struct Prefetch : Vector {
   static constexpr Rung kRung{"prefetch", "vector", "software prefetch 512 bytes ahead"};
   static constexpr size_t kPrefetchBytes = 512;
@@ -67,23 +74,40 @@ struct Fused : Vector {
   static constexpr Order kOrder = Order::kRegisters;
 };
 
-template <bool kHasRates>
-struct Best : Vector {
-  static constexpr Rung kRung{"best", kHasRates ? "fast_math" : "vector",
+template <class Text, class Lane, size_t kVectorBytes>
+using BestRates = std::conditional_t<
+    Text::kRates == 0, Vector,
+    std::conditional_t<2 * kVectorBytes == kPieces * sizeof(Lane), Piecewise, FastMath>>;
+
+template <class Text, class Lane, size_t kVectorBytes>
+struct Best : BestRates<Text, Lane, kVectorBytes> {
+  static constexpr Rung kRung{"best", BestRates<Text, Lane, kVectorBytes>::kRung.name,
                               "what wins while each step sweeps the whole state"};
-  static constexpr size_t kVectorsPerTrip = 4;
-  static constexpr RateMethod kRates = kHasRates ? RateMethod::kFastMath : RateMethod::kExact;
+  // Two vectors of a larger state no longer fit the registers.
+  static constexpr size_t kVectorsPerTrip = Text::kVariables <= 2 ? 2 : 1;
 };
 
-template <bool kHasRates>
-struct BestFused : Best<kHasRates> {
+template <class Text, class Lane, size_t kVectorBytes>
+struct BestFused : Best<Text, Lane, kVectorBytes> {
   static constexpr Rung kRung{"best_fused", "best", "several steps per sweep"};
   static constexpr Order kOrder = Order::kRegisters;
+  // Each step waits for the one before, so only other vectors can fill the pipelines.
+  static constexpr size_t kVectorsPerTrip = 4;
+  static constexpr size_t kPrefetchBytes = 512;
 };
 
-template <bool kHasRates>
-using Designs = std::tuple<Vector, Unroll2, Unroll4, SharedExp, FastMath, Table, Prefetch,
-                           Pipelined, Blocked, Fused, Best<kHasRates>, BestFused<kHasRates>>;
+template <class Text, class Lane, size_t kVectorBytes>
+using Designs = std::tuple<Vector, Unroll2, Unroll4, SharedExp, FastMath, Table, Piecewise, Prefetch,
+                           Pipelined, Blocked, Fused, Best<Text, Lane, kVectorBytes>,
+                           BestFused<Text, Lane, kVectorBytes>>;
+
+template <class Lane>
+struct CompiledDesign {
+  Rung rung;
+  RateMethod rates;
+  Order order;
+  SweepFunction<Lane> sweep = nullptr;  // Null if it does not apply to the model.
+};
 
 // A design that changes how rates are got applies only to a model that has some.
 template <class Design, class Text>

@@ -32,15 +32,15 @@ namespace {
 
 using Text = SPIKEBENCH_MODEL;
 
-template <class Real, class Design>
-SweepFunction<Real> SweepFor([[maybe_unused]] int64_t target) {
+template <class Real>
+std::span<const simd::CompiledDesign<Real>> DesignsFor([[maybe_unused]] int64_t target) {
 #if HWY_TARGETS & HWY_AVX3
-  if (target == HWY_AVX3) return N_AVX3::kSweep<Real, Design>;
+  if (target == HWY_AVX3) return N_AVX3::kCompiledDesigns<Real>;
 #endif
 #if HWY_TARGETS & HWY_AVX2
-  if (target == HWY_AVX2) return N_AVX2::kSweep<Real, Design>;
+  if (target == HWY_AVX2) return N_AVX2::kCompiledDesigns<Real>;
 #endif
-  return HWY_STATIC_DISPATCH(kSweep)<Real, Design>;
+  return HWY_STATIC_DISPATCH(kCompiledDesigns)<Real>;
 }
 
 int64_t ChooseTarget(const std::string& isa) {
@@ -51,36 +51,33 @@ int64_t ChooseTarget(const std::string& isa) {
                   Join(UsableIsas(), ", "));
 }
 
-template <class Real, class Design>
-void AddDesign(const Model& model, std::vector<KernelRecord>& records) {
-  if constexpr (simd::kApplies<Design, Text>) {
-    KernelRecord record = MakeRecord(model, "simd", Design::kRung, kPrecisionOf<Real>);
-    record.rates = Design::kRates;
+// A record describes its design as the machine's best instruction set has it.
+template <class Real>
+void AddLadder(const Model& model, std::vector<KernelRecord>& records) {
+  const auto designs = DesignsFor<Real>(ChooseTarget(""));
+  for (size_t i = 0; i < designs.size(); ++i) {
+    if (designs[i].sweep == nullptr) continue;
+    KernelRecord record = MakeRecord(model, "simd", designs[i].rung, kPrecisionOf<Real>);
+    record.rates = designs[i].rates;
     record.fuses_steps =
-        Design::kOrder == simd::Order::kTiles || Design::kOrder == simd::Order::kRegisters;
+        designs[i].order == simd::Order::kTiles || designs[i].order == simd::Order::kRegisters;
     record.isas = UsableIsas();
-    record.make = [&model](const KernelSetup& setup) {
-      return MakeSweepKernel<Real>(model, setup,
-                                   {.sweep = SweepFor<Real, Design>(ChooseTarget(setup.tuning.isa)),
-                                    .needs_table = Design::kRates == RateMethod::kTable});
+    record.make = [&model, i](const KernelSetup& setup) {
+      const auto& design = DesignsFor<Real>(ChooseTarget(setup.tuning.isa))[i];
+      return MakeSweepKernel<Real>(model, setup, {.sweep = design.sweep, .rates = design.rates});
     };
     records.push_back(std::move(record));
   }
-}
-
-template <class... Design>
-std::vector<KernelRecord> MakeLadder(const Model& model, std::tuple<Design...> /*designs*/) {
-  std::vector<KernelRecord> records;
-  (AddDesign<float, Design>(model, records), ...);
-  (AddDesign<double, Design>(model, records), ...);
-  return records;
 }
 
 }  // namespace
 
 template <>
 std::vector<KernelRecord> SimdLadder<Text>(const Model& model) {
-  return MakeLadder(model, simd::Designs<(Text::kRates > 0)>());
+  std::vector<KernelRecord> records;
+  AddLadder<float>(model, records);
+  AddLadder<double>(model, records);
+  return records;
 }
 
 }  // namespace spikebench

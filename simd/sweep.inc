@@ -125,6 +125,18 @@ SPIKEBENCH_FLATTEN void VectorSweep(const Sweep<Lane>& sweep, int step_count) {
   }
 }
 
-// The sweep of this instruction set's copy of the model text.
-template <class Lane, class Design>
-constexpr SweepFunction<Lane> kSweep = &VectorSweep<SPIKEBENCH_MODEL, Lane, Design>;
+template <class Lane, class... Design>
+constexpr auto CompileDesigns(std::tuple<Design...> /*designs*/) {
+  using Text = SPIKEBENCH_MODEL;
+  constexpr auto kCompile = []<class One>(One /*design*/) {
+    simd::CompiledDesign<Lane> compiled{One::kRung, One::kRates, One::kOrder};
+    if constexpr (simd::kApplies<One, Text>) compiled.sweep = &VectorSweep<Text, Lane, One>;
+    return compiled;
+  };
+  return std::array{kCompile(Design())...};
+}
+
+// This instruction set's copy of every design.
+template <class Lane>
+constexpr auto kCompiledDesigns =
+    CompileDesigns<Lane>(simd::Designs<SPIKEBENCH_MODEL, Lane, HWY_MAX_BYTES>());

@@ -2,6 +2,10 @@
 
 #include <hwy/targets.h>
 
+#include <algorithm>
+#include <cstdlib>
+
+#include "support/error.h"
 #include "support/text.h"
 
 namespace spikebench {
@@ -17,7 +21,14 @@ std::vector<int64_t> UsableTargets() {
   static const int64_t usable = (hwy::SupportedTargets() & HWY_TARGETS) | HWY_STATIC_TARGET;
   std::vector<int64_t> targets;
   for (int64_t rest = usable; rest != 0; rest &= rest - 1) targets.push_back(rest & -rest);
-  return targets;
+  const char* highest = std::getenv("SPIKEBENCH_MAX_ISA");
+  if (highest == nullptr || *highest == '\0') return targets;
+  const auto first = std::ranges::find(targets, std::string(highest), IsaName);
+  if (first == targets.end()) {
+    throw UserError("SPIKEBENCH_MAX_ISA is '" + Printable(highest) +
+                    "', which this machine lacks; its best is " + IsaName(targets.front()));
+  }
+  return {first, targets.end()};
 }
 
 std::vector<std::string> UsableIsas() {

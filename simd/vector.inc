@@ -115,6 +115,25 @@ SPIKEBENCH_INLINE V Lookup(const T* table, const Vectors<T, kCount>& index) {
                          hn::BitCast(integers, hn::Xor(hn::Add(index.part[i], shift), shift))));
 }
 
+// One of a row of kPieces values, by the low bits of `shifted`. AVX-512 needs no memory access for
+// each lane: one permutation picks from two registers.
+template <class T, size_t kCount, class V = Vectors<T, kCount>>
+SPIKEBENCH_INLINE V LookupPiece(const T* row, const Vectors<T, kCount>& shifted) {
+  const typename V::Tag reals;
+  const hn::RebindToSigned<typename V::Tag> integers;
+#if HWY_TARGET == HWY_AVX3
+  if constexpr (2 * V::kPartLanes == kPieces) {
+    const auto low = hn::Load(reals, row);
+    const auto high = hn::Load(reals, row + V::kPartLanes);
+    SPIKEBENCH_EACH_PART(V, hn::Vec<typename V::Tag>{_mm512_permutex2var_ps(
+                                low.raw, hn::BitCast(integers, shifted.part[i]).raw, high.raw)});
+  }
+#endif
+  const auto mask = hn::Set(integers, kPieces - 1);
+  SPIKEBENCH_EACH_PART(
+      V, hn::GatherIndex(reals, row, hn::And(hn::BitCast(integers, shifted.part[i]), mask)));
+}
+
 // Writes a bit a neuron into a step's row of spikes, for the neurons from `first` on.
 template <class T, size_t kCount>
 SPIKEBENCH_INLINE void StoreSpikes(const Masks<T, kCount>& fired, uint8_t* row, size_t first) {

@@ -19,6 +19,7 @@ struct Row {
   double updates_per_ns;
 };
 
+// The quickest process shows the code, where the median shows the neighbours too.
 std::vector<Row> TimedRows(const SuiteRun& run) {
   const BenchmarkIndex results = IndexByName(run.Samples());
   std::vector<Row> rows;
@@ -27,7 +28,7 @@ std::vector<Row> TimedRows(const SuiteRun& run) {
     if (found == results.end() || found->second->outcome != Outcome::kTimed) continue;
     const Benchmark& result = *found->second;
     rows.push_back(
-        {&benchmark, &result, CounterOf(result, "updates").value_or(0) / Median(RealTimes(result))});
+        {&benchmark, &result, CounterOf(result, "updates").value_or(0) / Minimum(RealTimes(result))});
   }
   return rows;
 }

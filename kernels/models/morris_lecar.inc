@@ -27,34 +27,37 @@ struct MorrisLecar {
     return {dt / 20, parameters[0], parameters[1], -0.5 / parameters[2], dt * parameters[3] / 2};
   }
 
-  // The steady states of m and w, and 2 cosh((v - V3) / (2 V4)).
+  // The steady states of m and w, and the share of the way there that w
+  // goes in a step, which has 2 cosh((v - V3) / (2 V4)) = y + 1 / y.
   template <class Math, class Real>
-  static SPIKEBENCH_INLINE std::array<Real, 3> Rates(const Constants<Real>& k, Real v) {
-    const Real y = Math::ExpOfProduct(k.minus_half_over_v4, v - k.v3);
-    return {Logistic<Math>(Math::ExpOfProduct(Real(-2.0 / 18), v + Real(1.2))),
-            Logistic<Math>(Math::ExpOfProduct(Real(4.0) * k.minus_half_over_v4, v - k.v3)),
-            y + Math::Divide(Real(1.0), y)};
+  static SPIKEBENCH_INLINE std::array<Real, 3> RatesFrom(const Constants<Real>& k, Real v, Real y,
+                                                         Real y_to_the_fourth) {
+    const Real m = Logistic<Math>(Math::ExpOfProduct(Real(-2.0 / 18), v + Real(1.2)));
+    return {m, Logistic<Math>(y_to_the_fourth), k.half_dt_phi * (y + Math::Divide(Real(1.0), y))};
   }
 
-  // The exponential in w's steady state is the fourth power of the one in its speed.
+  template <class Math, class Real>
+  static SPIKEBENCH_INLINE std::array<Real, 3> Rates(const Constants<Real>& k, Real v) {
+    return RatesFrom<Math>(k, v, Math::ExpOfProduct(k.minus_half_over_v4, v - k.v3),
+                           Math::ExpOfProduct(Real(4.0) * k.minus_half_over_v4, v - k.v3));
+  }
+
   template <class Math, class Real>
   static SPIKEBENCH_INLINE std::array<Real, 3> SharedRates(const Constants<Real>& k, Real v) {
     const Real y = Math::ExpOfProduct(k.minus_half_over_v4, v - k.v3);
     const Real y2 = y * y;
-    return {Logistic<Math>(Math::ExpOfProduct(Real(-2.0 / 18), v + Real(1.2))),
-            Logistic<Math>(y2 * y2), y + Math::Divide(Real(1.0), y)};
+    return RatesFrom<Math>(k, v, y, y2 * y2);
   }
 
   template <class Real>
   static SPIKEBENCH_INLINE void Advance(const Constants<Real>& k, std::array<Real, 2>& state,
                                         Real current, const std::array<Real, 3>& rates) {
     const auto [v, w] = state;
-    const auto [m_steady, w_steady, twice_cosh] = rates;
+    const auto [m_steady, w_steady, w_share] = rates;
     const Real leak = Real(2.0) * (v + Real(60.0));
     const Real potassium = Real(8.0) * w * (v + Real(84.0));
     const Real calcium = m_steady * (k.g_ca * (v - Real(120.0)));
-    state = {v + k.dt_over_c * (current - leak - potassium - calcium),
-             w + k.half_dt_phi * twice_cosh * (w_steady - w)};
+    state = {v + k.dt_over_c * (current - leak - potassium - calcium), w + w_share * (w_steady - w)};
   }
 
   template <class Real>
