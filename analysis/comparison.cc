@@ -57,7 +57,8 @@ int ExitCode(Verdict verdict) {
 
 void SortWorstFirst(std::vector<Finding>& findings) {
   std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
-    const double ratio = finding.ratio && finding.change != Change::kSame ? finding.ratio->value : 1;
+    const double ratio =
+        finding.ratio && finding.change != Change::kSame ? finding.ratio->value : 1;
     return std::tuple(!Fails(finding), finding.change,
                       finding.change == Change::kFaster ? ratio : -ratio);
   });

@@ -37,10 +37,10 @@ std::string Document(const Json& object) {
         lines.push_back((list ? "    " : "    " + OneLine(name) + ": ") + OneLine(item));
       }
     }
-    members.push_back(lines.empty() ? fmt::format("  {}: {}", OneLine(key), OneLine(value))
-                                    : fmt::format("  {}: {}\n{}\n  {}", OneLine(key),
-                                                  list ? '[' : '{', Join(lines, ",\n"),
-                                                  list ? ']' : '}'));
+    members.push_back(lines.empty()
+                          ? fmt::format("  {}: {}", OneLine(key), OneLine(value))
+                          : fmt::format("  {}: {}\n{}\n  {}", OneLine(key), list ? '[' : '{',
+                                        Join(lines, ",\n"), list ? ']' : '}'));
   }
   return "{\n" + Join(members, ",\n") + "\n}\n";
 }

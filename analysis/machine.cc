@@ -61,8 +61,8 @@ std::map<std::string, std::string> DevicesOf(const Context& context) {
 std::vector<std::string> DescribeDifferences(const Context& base, const Context& now) {
   std::vector<std::string> machine_keys = {"cpu_model", "instruction_sets", "usable_cores"};
   if (!MachineOf(base) || !MachineOf(now)) {
-    machine_keys.insert(machine_keys.end(), {"host_name", "num_cpus", "mhz_per_cpu", "caches",
-                                             "cpu_scaling_enabled"});
+    machine_keys.insert(machine_keys.end(),
+                        {"host_name", "num_cpus", "mhz_per_cpu", "caches", "cpu_scaling_enabled"});
   }
   for (const auto& [backend, model] : DevicesOf(now)) {
     machine_keys.push_back(std::string(kDevicePrefix) + backend);

@@ -110,7 +110,8 @@ void ParseSettings(const Field& root, Policy& policy) {
   if (const auto field = root.Find("seconds_per_benchmark")) {
     policy.seconds_per_benchmark = field->NumberAbove(0);
   }
-  if (const auto field = root.Find("timeout_seconds")) policy.timeout_seconds = field->NumberAbove(0);
+  if (const auto field = root.Find("timeout_seconds"))
+    policy.timeout_seconds = field->NumberAbove(0);
   if (const auto field = root.Find("filter")) policy.filter = field->Parsed(ParsePattern).Text();
   if (const auto field = root.Find("build")) policy.build = field->Text();
   if (const auto field = root.Find("program")) policy.program = field->Text();
@@ -140,7 +141,8 @@ std::vector<std::string> Statements(const Policy& policy) {
   }
   for (const std::string& removal : policy.removals) lines.push_back("removal " + removal);
   for (const Acceptance& entry : policy.accepted) {
-    lines.push_back(fmt::format("accepted {} up to {}: {}", entry.name, entry.max_ratio, entry.reason));
+    lines.push_back(
+        fmt::format("accepted {} up to {}: {}", entry.name, entry.max_ratio, entry.reason));
   }
   return lines;
 }
@@ -157,7 +159,8 @@ Policy ParsePolicy(std::string bytes, const std::string& source, Policy defaults
                         "accepted"});
   Policy policy = std::move(defaults);
   ParseSettings(root, policy);
-  for (const Field& entry : root.Items("overrides")) policy.overrides.push_back(ParseOverride(entry));
+  for (const Field& entry : root.Items("overrides"))
+    policy.overrides.push_back(ParseOverride(entry));
   for (const Field& entry : root.Items("renames")) {
     entry.RequireObjectOf({"from", "to"});
     policy.renames.push_back({entry.At("from").Text(), entry.At("to").Text()});
@@ -174,7 +177,8 @@ Policy ParsePolicy(std::string bytes, const std::string& source, Policy defaults
 void MarkLapsed(Policy& policy, const Policy& base) {
   for (Acceptance& entry : policy.accepted) {
     entry.lapsed = std::ranges::any_of(base.accepted, [&](const Acceptance& old) {
-      return old.name == entry.name && old.max_ratio == entry.max_ratio && old.reason == entry.reason;
+      return old.name == entry.name && old.max_ratio == entry.max_ratio &&
+             old.reason == entry.reason;
     });
   }
 }

@@ -10,14 +10,14 @@ namespace {
 using Statistic = double (*)(const std::vector<double>&);
 
 Json RowHead(const Benchmark& benchmark, size_t family, const std::string& aggregate) {
-  return {{"name", aggregate.empty() ? benchmark.name : benchmark.name + "_" + aggregate},
-          {"family_index", family},
-          {"per_family_instance_index", 0},
-          {"run_name", benchmark.name},
-          {"run_type", aggregate.empty() ? "iteration" : "aggregate"},
-          {"repetitions",
-           benchmark.spread ? benchmark.spread->repetitions : benchmark.samples.size()},
-          {"threads", benchmark.threads}};
+  return {
+      {"name", aggregate.empty() ? benchmark.name : benchmark.name + "_" + aggregate},
+      {"family_index", family},
+      {"per_family_instance_index", 0},
+      {"run_name", benchmark.name},
+      {"run_type", aggregate.empty() ? "iteration" : "aggregate"},
+      {"repetitions", benchmark.spread ? benchmark.spread->repetitions : benchmark.samples.size()},
+      {"threads", benchmark.threads}};
 }
 
 Json WithSample(Json row, const Sample& sample) {

@@ -61,7 +61,8 @@ int RunSuite(Options options) {
   // and explains a filter that picks only what cannot run.
   const std::string filter = benchmark::GetBenchmarkFilter();
   if (filter != "all" && !filter.starts_with('-')) options.pick.filter = filter;
-  std::vector<BenchmarkCase> cases = RunnableCases(PickCases(catalogue, options.pick), options.pick);
+  std::vector<BenchmarkCase> cases =
+      RunnableCases(PickCases(catalogue, options.pick), options.pick);
 
   for (const auto& [key, value] : DescribeContext(catalogue)) {
     benchmark::AddCustomContext(key, value);

@@ -56,9 +56,9 @@ BenchmarkCase MakeCase(const KernelRecord& kernel, size_t neurons, const Axis& a
   const double needed = MemoryBytes(kernel, neurons);
   const double available = kernel.on_device ? kernel.device_memory_bytes : memory_bytes;
   if (c.unavailable.empty() && needed > available) {
-    c.unavailable = fmt::format("{} neurons need {} of {}memory, and {} is available", neurons,
-                                FormatBytes(needed), kernel.on_device ? "device " : "",
-                                FormatBytes(available));
+    c.unavailable =
+        fmt::format("{} neurons need {} of {}memory, and {} is available", neurons,
+                    FormatBytes(needed), kernel.on_device ? "device " : "", FormatBytes(available));
   }
   return c;
 }
@@ -79,9 +79,9 @@ std::vector<BenchmarkCase> PickCases(const Catalogue& catalogue, const Pick& pic
     }
   }
   if (cases.empty()) {
-    throw UserError(fmt::format("the filter '{}' matches no benchmark{}; `spikebench list` names all",
-                                Printable(pick.filter),
-                                pick.preset.empty() ? "" : " of the " + pick.preset + " preset"));
+    throw UserError(fmt::format(
+        "the filter '{}' matches no benchmark{}; `spikebench list` names all",
+        Printable(pick.filter), pick.preset.empty() ? "" : " of the " + pick.preset + " preset"));
   }
   return cases;
 }

@@ -40,7 +40,8 @@ bool InQuickPreset(const NameParts& name, bool any_size) {
   if (name.precision != "f32" || name.has_axes) return false;
   if (name.backend == "cuda") {
     constexpr std::array kRungs = {"naive", "shared", "texture", "unroll4", "best"};
-    return (any_size || name.neurons == kOutOfCache) && std::ranges::count(kRungs, name.variant) > 0;
+    return (any_size || name.neurons == kOutOfCache) &&
+           std::ranges::count(kRungs, name.variant) > 0;
   }
   return any_size || name.neurons == kInCache ||
          (name.neurons == kOutOfCache && name.variant.starts_with("best"));

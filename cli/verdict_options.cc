@@ -50,8 +50,8 @@ int Conclude(Comparison comparison, const VerdictOptions& options, bool only_cha
       PrintMessage("Warning: " + Printable(warning));
     }
     if (!comparison.not_comparable.empty()) PrintMessage(Printable(Headline(comparison)));
-    const auto render = options.format == "json" ? RenderJson
-                                                 : (options.format == "csv" ? RenderCsv : RenderJunit);
+    const auto render =
+        options.format == "json" ? RenderJson : (options.format == "csv" ? RenderCsv : RenderJunit);
     PrintResult(render(comparison));
   }
   return ExitCode(VerdictOf(comparison));

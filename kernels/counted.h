@@ -40,7 +40,7 @@ class Counted {
  private:
   static Counted Either(Counted a, Counted b) { return a.tally_ != nullptr ? a : b; }
 
-  static Counted Count(int Operations::*kind, Counted a, Counted b) {
+  static Counted Count(int Operations::* kind, Counted a, Counted b) {
     const Counted result = Either(a, b);
     if (result.tally_ != nullptr) ++(result.tally_->*kind);
     return result;

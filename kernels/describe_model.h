@@ -62,8 +62,9 @@ Operations CountOperations(RateMethod method) {
 
 template <class Text>
 Model DescribeModel(std::span<const Neuron> settled_pool) {
-  return {Text::Facts(),         Text::kRates,           &FoldParameters<Text>, &ReferenceStep<Text>,
-          &ReferenceRates<Text>, &CountOperations<Text>, settled_pool};
+  return {Text::Facts(),        Text::kRates,          &FoldParameters<Text>,
+          &ReferenceStep<Text>, &ReferenceRates<Text>, &CountOperations<Text>,
+          settled_pool};
 }
 
 }  // namespace spikebench

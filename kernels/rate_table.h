@@ -15,12 +15,12 @@ inline constexpr double kTablePointOfZeroMv = 256;
 // Just short of the last point, so that the point above a position always exists.
 inline constexpr double kTableLastPosition = kTablePoints - 1.001;
 
-// RateMethod::kPiecewise has a quadratic for every 6 mV from -111 to 81 mV. Two AVX-512 registers
-// hold one coefficient of all 32 pieces.
+// RateMethod::kPiecewise has a quadratic for every 5 mV from -97.5 to 62.5 mV. Two AVX-512
+// registers hold one coefficient of all 32 pieces.
 inline constexpr size_t kPieces = 32;
 inline constexpr size_t kCoefficientsPerPiece = 3;
-inline constexpr double kPieceMv = 6;
-inline constexpr double kPieceAroundZeroMv = 18;
+inline constexpr double kPieceMv = 5;
+inline constexpr double kPieceAroundZeroMv = 19;
 inline constexpr double kPiecesLowestMv = (-0.499 - kPieceAroundZeroMv) * kPieceMv;
 inline constexpr double kPiecesHighestMv = (kPieces - 0.501 - kPieceAroundZeroMv) * kPieceMv;
 

@@ -64,8 +64,9 @@ struct RateSource {
     SPIKEBENCH_UNROLL
     for (size_t rate = 0; rate < kCount; ++rate) {
       const Lane* row = table + rate * kCoefficientsPerPiece * kPieces;
-      rates[rate] = (LookupPiece(row + 2 * kPieces, piece) * x + LookupPiece(row + kPieces, piece)) * x +
-                    LookupPiece(row, piece);
+      rates[rate] =
+          (LookupPiece(row + 2 * kPieces, piece) * x + LookupPiece(row + kPieces, piece)) * x +
+          LookupPiece(row, piece);
     }
     return rates;
   }

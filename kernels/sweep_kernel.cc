@@ -35,7 +35,8 @@ class SweepKernel final : public Kernel {
     constants_ = Narrow<Real>(folded);
     const std::vector<double> table = TabulateRates(model, folded, design.rates);
     table_ = AlignedMemory(table.size() * sizeof(Real) + 1, false);
-    std::ranges::transform(table, table_.At<Real>(0), [](double x) { return static_cast<Real>(x); });
+    std::ranges::transform(table, table_.At<Real>(0),
+                           [](double x) { return static_cast<Real>(x); });
     sweep_ = {.values = memory_.At<Real>(0),
               .field_stride = layout_.field_stride,
               .neurons = setup.neurons,

@@ -50,7 +50,8 @@ class Verifier {
     const std::vector<Neuron> before = ReadSample(kernel_, neurons_, indices);
     std::vector<Tracked> sample;
     sample.reserve(before.size());
-    for (size_t i = 0; i < before.size(); ++i) sample.push_back(Predict(indices[i], before[i], steps));
+    for (size_t i = 0; i < before.size(); ++i)
+      sample.push_back(Predict(indices[i], before[i], steps));
     kernel_.Advance(steps);
     Verification result = CompareStates(sample, ReadSample(kernel_, neurons_, indices), steps);
     if (result.fault.empty()) result.fault = CompareSpikes(sample, steps);

@@ -97,9 +97,9 @@ struct BestFused : Best<Text, Lane, kVectorBytes> {
 };
 
 template <class Text, class Lane, size_t kVectorBytes>
-using Designs = std::tuple<Vector, Unroll2, Unroll4, SharedExp, FastMath, Table, Piecewise, Prefetch,
-                           Pipelined, Blocked, Fused, Best<Text, Lane, kVectorBytes>,
-                           BestFused<Text, Lane, kVectorBytes>>;
+using Designs =
+    std::tuple<Vector, Unroll2, Unroll4, SharedExp, FastMath, Table, Piecewise, Prefetch, Pipelined,
+               Blocked, Fused, Best<Text, Lane, kVectorBytes>, BestFused<Text, Lane, kVectorBytes>>;
 
 template <class Lane>
 struct CompiledDesign {

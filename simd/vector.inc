@@ -4,8 +4,8 @@
 namespace hn = hwy::HWY_NAMESPACE;
 
 // Defines a result part by part, as `expression` of the part's index i.
-#define SPIKEBENCH_EACH_PART(Result, expression)                            \
-  Result result;                                                            \
+#define SPIKEBENCH_EACH_PART(Result, expression)                                           \
+  Result result;                                                                           \
   _Pragma("GCC unroll 8") for (size_t i = 0; i < kCount; ++i) result.part[i] = expression; \
   return result
 
@@ -40,12 +40,12 @@ struct Vectors {
   hn::Vec<Tag> part[kCount];  // NOLINT(modernize-avoid-c-arrays)
 };
 
-#define SPIKEBENCH_BINARY(Result, name, Operand, operation)                             \
-  template <class T, size_t kCount>                                                     \
-  SPIKEBENCH_INLINE Result<T, kCount> name(const Operand<T, kCount>& a,                 \
-                                           const Operand<T, kCount>& b) {               \
-    using Type = Result<T, kCount>;                                                     \
-    SPIKEBENCH_EACH_PART(Type, hn::operation(a.part[i], b.part[i]));                    \
+#define SPIKEBENCH_BINARY(Result, name, Operand, operation)               \
+  template <class T, size_t kCount>                                       \
+  SPIKEBENCH_INLINE Result<T, kCount> name(const Operand<T, kCount>& a,   \
+                                           const Operand<T, kCount>& b) { \
+    using Type = Result<T, kCount>;                                       \
+    SPIKEBENCH_EACH_PART(Type, hn::operation(a.part[i], b.part[i]));      \
   }
 
 SPIKEBENCH_BINARY(Vectors, operator+, Vectors, Add)
@@ -98,9 +98,9 @@ SPIKEBENCH_INLINE V AddToExponent(const Vectors<T, kCount>& x, const V& shifted)
   const typename V::Tag reals;
   const hn::RebindToSigned<typename V::Tag> integers;
   SPIKEBENCH_EACH_PART(
-      V, hn::BitCast(reals, hn::Add(hn::BitCast(integers, x.part[i]),
-                                    hn::ShiftLeft<kMantissaBits>(
-                                        hn::BitCast(integers, shifted.part[i])))));
+      V, hn::BitCast(
+             reals, hn::Add(hn::BitCast(integers, x.part[i]),
+                            hn::ShiftLeft<kMantissaBits>(hn::BitCast(integers, shifted.part[i])))));
 }
 
 // `index` holds small whole numbers. Adding 2^mantissa bits moves them to the low bits, which is

@@ -49,9 +49,9 @@ Path Draft(const Path& path) {
 // Returns errno, or 0.
 int WriteWhole(const Path& path, std::string_view content, bool sync) {
   const File file(std::fopen(path.c_str(), "wbe"));
-  const bool written = file &&
-                       std::fwrite(content.data(), 1, content.size(), file.get()) == content.size() &&
-                       std::fflush(file.get()) == 0 && (!sync || fsync(fileno(file.get())) == 0);
+  const bool written =
+      file && std::fwrite(content.data(), 1, content.size(), file.get()) == content.size() &&
+      std::fflush(file.get()) == 0 && (!sync || fsync(fileno(file.get())) == 0);
   return written ? 0 : errno;
 }
 
@@ -61,7 +61,7 @@ std::string Shown(const Path& path) { return Printable(path.string()); }
 
 std::string ReadFile(const Path& path) {
   const File file(std::fopen(path.c_str(), "rbe"));
-  struct stat status {};
+  struct stat status{};
   if (!file || fstat(fileno(file.get()), &status) != 0) Fail("read", path, errno);
   const auto refuse_past_limit = [&](size_t bytes) {
     if (bytes > kMaxFileBytes) throw UserError(Shown(path) + " is larger than the limit of 256 MB");

@@ -48,7 +48,8 @@ std::vector<double> LogRatios(const Results& base, const Results& now) {
   std::vector<double> log_ratios;
   for (const Benchmark& benchmark : now.benchmarks) {
     const auto found = index.find(benchmark.name);
-    if (found == index.end() || found->second->samples.empty() || benchmark.samples.empty()) continue;
+    if (found == index.end() || found->second->samples.empty() || benchmark.samples.empty())
+      continue;
     const Estimate times = MedianTimes(*found->second, benchmark);
     const double log_ratio = std::log(times.new_ns / times.base_ns);
     if (std::isfinite(log_ratio)) log_ratios.push_back(log_ratio);
@@ -80,34 +81,35 @@ bool SameTimes(const Benchmark& base, const Benchmark& now) {
 
 Comparison CompareFiles(const Results& base_run, const Results& new_run, const Policy& policy) {
   const std::vector<double> log_ratios = LogRatios(base_run, new_run);
-  const double z = NormalCriticalValue(
-      kFalseAlarmRate / static_cast<double>(std::max<size_t>(log_ratios.size(), 1)));
+  const double z = NormalCriticalValue(kFalseAlarmRate /
+                                       static_cast<double>(std::max<size_t>(log_ratios.size(), 1)));
   const double suite_drift =
       std::min(z * DeviationAcrossSuite(log_ratios), std::log1p(kLargestDrift));
   const auto base_divides = DividesByThreads(base_run.context);
   const auto new_divides = DividesByThreads(new_run.context);
   const bool threads_differ = base_divides && new_divides && base_divides != new_divides;
 
-  return CompareResults(base_run, new_run, policy, [&](const Benchmark& base, const Benchmark& now) {
-    Estimate estimate = MedianTimes(base, now);
-    if (SameTimes(base, now)) {
-      estimate.ratio = Ratio();
-    } else if (estimate.base_ns == 0 || estimate.new_ns == 0) {
-      estimate.note = "a time of 0 gives no ratio";
-    } else if (threads_differ && now.threads > 1) {
-      estimate.note = "Google Benchmark 1.9.0 changed how threads are timed";
-    } else {
-      const bool repeated = IsRepeated(base) && IsRepeated(now);
-      const double drift =
-          std::max(suite_drift, std::log1p(repeated ? kDriftBetweenRuns : kDriftOfOneSample));
-      const double sampling = z * std::hypot(StandardError(base, estimate.base_ns),
-                                             StandardError(now, estimate.new_ns));
-      const double factor = std::exp(std::hypot(sampling, drift));
-      const double ratio = estimate.new_ns / estimate.base_ns;
-      estimate.ratio = {ratio, ratio / factor, ratio * factor};
-    }
-    return estimate;
-  });
+  return CompareResults(
+      base_run, new_run, policy, [&](const Benchmark& base, const Benchmark& now) {
+        Estimate estimate = MedianTimes(base, now);
+        if (SameTimes(base, now)) {
+          estimate.ratio = Ratio();
+        } else if (estimate.base_ns == 0 || estimate.new_ns == 0) {
+          estimate.note = "a time of 0 gives no ratio";
+        } else if (threads_differ && now.threads > 1) {
+          estimate.note = "Google Benchmark 1.9.0 changed how threads are timed";
+        } else {
+          const bool repeated = IsRepeated(base) && IsRepeated(now);
+          const double drift =
+              std::max(suite_drift, std::log1p(repeated ? kDriftBetweenRuns : kDriftOfOneSample));
+          const double sampling = z * std::hypot(StandardError(base, estimate.base_ns),
+                                                 StandardError(now, estimate.new_ns));
+          const double factor = std::exp(std::hypot(sampling, drift));
+          const double ratio = estimate.new_ns / estimate.base_ns;
+          estimate.ratio = {ratio, ratio / factor, ratio * factor};
+        }
+        return estimate;
+      });
 }
 
 }  // namespace spikebench

@@ -66,8 +66,9 @@ void ApplyAcceptance(Finding& finding, const Ratio& ratio, const Policy& policy)
   }
   if (finding.accepted) return;
   const double limit = std::ceil(std::min(ratio.high, ratio.value * 1.1) * 100) / 100;
-  finding.policy_entry = fmt::format(R"("accepted": [{{"name": {}, "max_ratio": {}, "reason": ""}}])",
-                                     OneLine(finding.name), limit);
+  finding.policy_entry =
+      fmt::format(R"("accepted": [{{"name": {}, "max_ratio": {}, "reason": ""}}])",
+                  OneLine(finding.name), limit);
 }
 
 Finding Judge(const Benchmark* base, const Benchmark& now, const Policy& policy,

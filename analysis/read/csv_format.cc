@@ -121,15 +121,16 @@ void TakeField(Row& row, const std::string& key, const std::string& field, char 
   } else if (key == "error_message") {
     row.message = field;
   } else if (key == "error_occurred") {
-    // A spreadsheet writes "true" in its own language. The library leaves the field empty otherwise,
-    // and from 1.8 writes "false" for a benchmark that was skipped.
+    // A spreadsheet writes "true" in its own language. The library leaves the field empty
+    // otherwise, and from 1.8 writes "false" for a benchmark that was skipped.
     const std::string word = Slug(field);
     const bool no = word.starts_with('f') || word == "0";
     if (!field.empty()) row.outcome = no ? Outcome::kSkipped : Outcome::kFailed;
   } else if (const auto number = NumberIn(field, separator); number && key != "label") {
     TakeNumber(row, key, *number);
   } else if (key == "real_time" && !field.empty()) {
-    throw UserError(fmt::format("{}: the real_time '{}' is not a number", row.place, Printable(field)));
+    throw UserError(
+        fmt::format("{}: the real_time '{}' is not a number", row.place, Printable(field)));
   }
 }
 

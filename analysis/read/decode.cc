@@ -30,7 +30,8 @@ std::string ToUtf8(std::string bytes, const char* encoding, size_t unit) {
     char* out = piece.data();
     size_t out_left = piece.size();
     const bool stuck =
-        iconv(converter, &in, &in_left, &out, &out_left) == static_cast<size_t>(-1) && errno != E2BIG;
+        iconv(converter, &in, &in_left, &out, &out_left) == static_cast<size_t>(-1) &&
+        errno != E2BIG;
     text.append(piece.data(), out);
     if (stuck) {
       text += "\xef\xbf\xbd";
@@ -78,8 +79,8 @@ void UnifyLineEnds(std::string& text) {
 
 std::string DecodeText(std::string bytes, std::string_view source) {
   if (bytes.starts_with("\x1f\x8b") || bytes.starts_with("PK\x03\x04")) {
-    throw UserError(fmt::format("{} is compressed, or a workbook; unpack it, or save it as CSV",
-                                source));
+    throw UserError(
+        fmt::format("{} is compressed, or a workbook; unpack it, or save it as CSV", source));
   }
   std::string text = FromAnyEncoding(std::move(bytes));
   while (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);

@@ -42,7 +42,8 @@ Row RowOf(const Json& object, std::string place) {
 Results ReadJsonResults(const JsonDocument& document, std::string_view source) {
   Json root = ParseJson(document.text, source, document.first_line);
   if (!root["benchmarks"].is_array()) {
-    throw UserError(fmt::format("{}:{}: there is no \"benchmarks\" list", source, document.first_line));
+    throw UserError(
+        fmt::format("{}:{}: there is no \"benchmarks\" list", source, document.first_line));
   }
   Results results{.source = std::string(source)};
   if (root["context"].is_object()) {

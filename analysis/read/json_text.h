@@ -15,8 +15,8 @@ struct JsonDocument {
 };
 
 // Each top-level object with a "context" or "benchmarks" key, without the log lines around it.
-// Non-finite numbers become null, and raw backslashes and control characters in strings are escaped.
-// Throws UserError for an object that is cut off or nested too deeply.
+// Non-finite numbers become null, and raw backslashes and control characters in strings are
+// escaped. Throws UserError for an object that is cut off or nested too deeply.
 std::vector<JsonDocument> ExtractResultDocuments(std::string_view text, std::string_view source);
 
 // Throws UserError for JSON text that is nested too deeply to parse safely.

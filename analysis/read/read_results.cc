@@ -33,9 +33,10 @@ Results Pool(std::vector<Results> parts, const std::string& source) {
     throw UserError(fmt::format("{}:{}: the file is cut off: it ends inside the JSON", source,
                                 LineAt(text, text.find_last_not_of(" \n"))));
   }
-  throw UserError(source +
-                  ":1: this is neither Google Benchmark's JSON, with a \"benchmarks\" list, nor its "
-                  "CSV. Write one with --benchmark_out=FILE");
+  throw UserError(
+      source +
+      ":1: this is neither Google Benchmark's JSON, with a \"benchmarks\" list, nor its "
+      "CSV. Write one with --benchmark_out=FILE");
 }
 
 }  // namespace
@@ -62,7 +63,8 @@ Results ParseResults(std::string bytes, const std::string& source) {
 
 Results ReadResults(const Path& path) {
   std::error_code ignored;
-  if (!std::filesystem::is_directory(path, ignored)) return ParseResults(ReadFile(path), Shown(path));
+  if (!std::filesystem::is_directory(path, ignored))
+    return ParseResults(ReadFile(path), Shown(path));
   std::vector<Results> parts;
   for (const Path& file : FilesBelow(path, {"json", "csv"})) {
     parts.push_back(ParseResults(ReadFile(file), Shown(file)));

@@ -38,8 +38,8 @@ std::optional<Sample> SampleOf(Row& row) {
   return sample;
 }
 
-// Before 1.5, and in CSV, only a suffix marks an aggregate. A benchmark may be called "geometric_mean",
-// so a suffix counts only where the library's own aggregates stand beside it.
+// Before 1.5, and in CSV, only a suffix marks an aggregate. A benchmark may be called
+// "geometric_mean", so a suffix counts only where the library's own aggregates stand beside it.
 void MarkAggregatesBySuffix(std::vector<Row>& rows) {
   std::unordered_set<std::string> names;
   for (const Row& row : rows) {

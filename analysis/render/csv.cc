@@ -29,12 +29,11 @@ std::string RenderCsv(const Comparison& comparison) {
       "name,verdict,base_ns,new_ns,clock,ratio,ratio_low,ratio_high,detectable,accepted,remarks\n";
   for (const Finding& finding : comparison.findings) {
     const Ratio ratio = finding.ratio.value_or(Ratio{NAN, NAN, NAN});
-    text += fmt::format("{},{},{},{},{},{},{},{},{},{},{}\n", TextCell(finding.name),
-                        Name(finding.change), NumberCell(finding.base_ns),
-                        NumberCell(finding.new_ns), Name(finding.clock), NumberCell(ratio.value),
-                        NumberCell(ratio.low), NumberCell(ratio.high),
-                        NumberCell(Detectable(finding)), finding.accepted,
-                        TextCell(Remarks(finding)));
+    text += fmt::format(
+        "{},{},{},{},{},{},{},{},{},{},{}\n", TextCell(finding.name), Name(finding.change),
+        NumberCell(finding.base_ns), NumberCell(finding.new_ns), Name(finding.clock),
+        NumberCell(ratio.value), NumberCell(ratio.low), NumberCell(ratio.high),
+        NumberCell(Detectable(finding)), finding.accepted, TextCell(Remarks(finding)));
   }
   return text;
 }

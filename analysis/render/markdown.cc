@@ -49,11 +49,11 @@ std::string Table(const std::vector<const Finding*>& findings) {
       return table + fmt::format("\nAnd {} more, in the JSON.\n", findings.size() - i);
     }
     const Finding& finding = *findings[i];
-    table += fmt::format("| {0}{1}{0} | {2} | {3} | {4} | {5} | {6} | {7} | {8} |\n",
-                         Fails(finding) ? "**" : "", VerdictText(finding), NameCell(finding.name),
-                         ChangeText(finding), IntervalText(finding), DetectableText(finding),
-                         TimeText(finding.base_ns), TimeText(finding.new_ns),
-                         Escaped(Remarks(finding)));
+    table +=
+        fmt::format("| {0}{1}{0} | {2} | {3} | {4} | {5} | {6} | {7} | {8} |\n",
+                    Fails(finding) ? "**" : "", VerdictText(finding), NameCell(finding.name),
+                    ChangeText(finding), IntervalText(finding), DetectableText(finding),
+                    TimeText(finding.base_ns), TimeText(finding.new_ns), Escaped(Remarks(finding)));
   }
   return table;
 }

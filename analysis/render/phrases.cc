@@ -86,8 +86,8 @@ std::string Remarks(const Finding& finding) {
   std::vector<std::string> remarks;
   if (!finding.note.empty()) remarks.push_back(finding.note);
   for (const ExactChange& change : finding.exact_changes) {
-    remarks.push_back(fmt::format("exact change: {} {:.6g} -> {:.6g}", change.counter, change.base,
-                                  change.now));
+    remarks.push_back(
+        fmt::format("exact change: {} {:.6g} -> {:.6g}", change.counter, change.base, change.now));
   }
   return Join(remarks, "; ");
 }

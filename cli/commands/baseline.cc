@@ -35,10 +35,11 @@ int Store(const Results& results, const std::vector<std::string>& retired, const
   for (const std::string& name : retired) {
     PrintMessage("Dropped " + Printable(name) + ", which no longer exists.");
   }
-  PrintResult(options.format == "json"
-                  ? Document({{"schema", 1}, {"files", files}, {"saved", results.benchmarks.size()}})
-                  : fmt::format("Saved {} to {}.\n", CountOf(results.benchmarks.size(), "benchmark"),
-                                Printable(Join(files, " and "))));
+  PrintResult(
+      options.format == "json"
+          ? Document({{"schema", 1}, {"files", files}, {"saved", results.benchmarks.size()}})
+          : fmt::format("Saved {} to {}.\n", CountOf(results.benchmarks.size(), "benchmark"),
+                        Printable(Join(files, " and "))));
   return 0;
 }
 
@@ -53,7 +54,8 @@ int SaveFromFile(const Options& options) {
   if (!pick.preset.empty() || !pick.filter.empty() || !pick.sizes.empty()) {
     const Picker picker(pick);
     std::erase_if(results.benchmarks, [&](const Benchmark& b) { return !picker.Includes(b.name); });
-    if (results.benchmarks.empty()) throw UserError("the pick matches nothing in " + results.source);
+    if (results.benchmarks.empty())
+      throw UserError("the pick matches nothing in " + results.source);
   }
   return Store(results, {}, options);
 }
@@ -97,7 +99,8 @@ int List(const Options& options) {
   if (options.format == "json") {
     PrintResult(Document({{"schema", 1}, {"baselines", entries}}));
   } else if (entries.empty()) {
-    PrintMessage("No baseline in " + Shown(options.folder) + "; `spikebench baseline save` makes one.");
+    PrintMessage("No baseline in " + Shown(options.folder) +
+                 "; `spikebench baseline save` makes one.");
   } else {
     PrintResult(FormatTable(rows, "llrlll"));
     PrintMessage("* is this machine: " + Describe(MachineOf(here).value_or(Machine())));
@@ -117,10 +120,10 @@ Options& AddStoreOptions(Command& command, int (*action)(const Options&)) {
 void AddBaseline(Command& program) {
   Command baseline = program.Subcommand("baseline", "Store and show baselines",
                                         {"spikebench baseline save", "spikebench baseline list"});
-  Command save = baseline.Subcommand(
-      "save", "Measure, and replace those rows of this machine's baseline",
-      {"spikebench baseline save --preset full",
-       "spikebench baseline save --from results/results.json"});
+  Command save =
+      baseline.Subcommand("save", "Measure, and replace those rows of this machine's baseline",
+                          {"spikebench baseline save --preset full",
+                           "spikebench baseline save --from results/results.json"});
   Options& options = AddStoreOptions(save, Save);
   save.Add("--from FILE", options.from, "Adopt these results, for the machine that they name");
   AddRunOptions(save, options.run);

@@ -89,15 +89,18 @@ Comparison WithoutBaseline(const SuiteRun& run, const Options& options, bool req
   if (!requirements_met || Count(comparison, Change::kFailed) > 0) return comparison;
   if (InCi()) {
     comparison.notes = {
-        fmt::format("To adopt this run, commit what this writes: spikebench baseline save --from {}",
-                    (Path(options.verdict.out) / "results.json").string()),
-        "Where the machine changes from run to run, measure in pairs: spikebench gate --against REF"};
+        fmt::format(
+            "To adopt this run, commit what this writes: spikebench baseline save --from {}",
+            (Path(options.verdict.out) / "results.json").string()),
+        "Where the machine changes from run to run, measure in pairs: spikebench gate --against "
+        "REF"};
     return comparison;
   }
   comparison.not_comparable.clear();
   for (const Path& file : SaveBaseline(options.baselines, results)) {
-    comparison.notes.push_back(fmt::format(
-        "This machine ({}) had no baseline, so this run is saved as one: {}", machine, file.string()));
+    comparison.notes.push_back(
+        fmt::format("This machine ({}) had no baseline, so this run is saved as one: {}", machine,
+                    file.string()));
   }
   return comparison;
 }
@@ -111,8 +114,9 @@ int Check(const Options& options) {
   RequireWritable(results_file);
   if (!baseline && !InCi()) RequireWritable(BaselineFile(options.baselines, run.Samples().context));
 
-  const bool any_runs = std::ranges::any_of(
-      run.PickedCases(), [](const BenchmarkCase& benchmark) { return benchmark.unavailable.empty(); });
+  const bool any_runs = std::ranges::any_of(run.PickedCases(), [](const BenchmarkCase& benchmark) {
+    return benchmark.unavailable.empty();
+  });
   if (any_runs || unmet.empty()) run.MeasureAll();
   Comparison comparison = baseline
                               ? CompareWithRetrials(*baseline, run, policy, options.retrial_seconds)

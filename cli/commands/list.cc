@@ -46,18 +46,19 @@ int List(const Options& options) {
                                       : Json{{"name", benchmark.name}, {"kernel", kernel.id}});
     if (!reason.empty()) entries.back()["unavailable"] = reason;
   }
-  PrintResult(options.format == "text"
-                  ? text
-                  : Document({{"schema", 1}, {options.kernels ? "kernels" : "benchmarks", entries}}));
+  PrintResult(
+      options.format == "text"
+          ? text
+          : Document({{"schema", 1}, {options.kernels ? "kernels" : "benchmarks", entries}}));
   return 0;
 }
 
 }  // namespace
 
 void AddList(Command& program) {
-  Command command = program.Subcommand(
-      "list", "Name the benchmarks or the kernels",
-      {"spikebench list --preset quick", "spikebench list --kernels --filter wilson --format json"});
+  Command command = program.Subcommand("list", "Name the benchmarks or the kernels",
+                                       {"spikebench list --preset quick",
+                                        "spikebench list --kernels --filter wilson --format json"});
   Options& options = command.Runs(List);
   AddPickOptions(command, options.pick);
   command.Flag("--kernels", options.kernels, "Name kernels, not benchmarks");

@@ -36,7 +36,8 @@ void AddRun(Command& program) {
   Options& options = command.Runs(Run);
   AddRunOptions(command, options.run);
   command.Add("--out FILE", options.out, "Where the JSON goes (default: standard output)");
-  command.Add("--format FORMAT", options.format, "What to print (default: text with --out, else json)")
+  command
+      .Add("--format FORMAT", options.format, "What to print (default: text with --out, else json)")
       .OneOf({"text", "json"});
 }
 

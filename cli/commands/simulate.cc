@@ -62,7 +62,8 @@ std::string Plot(const std::vector<double>& voltage_mv, double dt_ms) {
     text += fmt::format("{:7.1f} mV |{}\n", lowest + height * static_cast<double>(row), rows[row]);
   }
   return text + fmt::format("{:12}0{:>{}.6g} ms\n", "",
-                            dt_ms * static_cast<double>(voltage_mv.size()), std::max<size_t>(columns, 12) - 4);
+                            dt_ms * static_cast<double>(voltage_mv.size()),
+                            std::max<size_t>(columns, 12) - 4);
 }
 
 int SimulateNeuron(const Options& options) {

@@ -75,13 +75,13 @@ std::vector<ListedBenchmark> ListBenchmarks(const BenchmarkProgram& program) {
 // A minimum time with no unit is the one form that every version of the library takes.
 Measurement::Measurement(const BenchmarkProgram& program, const Request& request)
     : name_(request.benchmark.name),
-      child_(LaunchOf(program,
-                      {"--benchmark_filter=" + ExactPattern(request.benchmark.registered_name),
-                       fmt::format("--benchmark_min_time={:.6f}", request.min_time_s),
-                       fmt::format("--benchmark_repetitions={}", request.repetitions),
-                       "--benchmark_out=" + (folder_ / "results.json").string(),
-                       "--benchmark_out_format=json"},
-                      request.core)) {}
+      child_(LaunchOf(
+          program,
+          {"--benchmark_filter=" + ExactPattern(request.benchmark.registered_name),
+           fmt::format("--benchmark_min_time={:.6f}", request.min_time_s),
+           fmt::format("--benchmark_repetitions={}", request.repetitions),
+           "--benchmark_out=" + (folder_ / "results.json").string(), "--benchmark_out_format=json"},
+          request.core)) {}
 
 Measured Measurement::Finish() {
   Exit exit = child_.Wait();

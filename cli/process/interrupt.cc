@@ -27,16 +27,17 @@ void NoteSignal(int signal) {
 
 void HoldInterrupts() {
   if (signal_pipe[0] >= 0) return;
-  if (pipe(signal_pipe.data()) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
+  if (pipe(signal_pipe.data()) != 0)
+    throw std::system_error(errno, std::generic_category(), "pipe");
   for (const int end : signal_pipe) {
     fcntl(end, F_SETFD, FD_CLOEXEC);
     fcntl(end, F_SETFL, O_NONBLOCK);
   }
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = NoteSignal;
   action.sa_flags = SA_RESTART | SA_NOCLDSTOP;
   for (const int signal : {SIGCHLD, SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction before {};
+    struct sigaction before{};
     sigaction(signal, nullptr, &before);
     const bool under_nohup = signal == SIGHUP && before.sa_handler == SIG_IGN;
     if (!under_nohup) sigaction(signal, &action, nullptr);

@@ -15,7 +15,8 @@ struct Interrupted {
 // From now on SIGINT, SIGTERM and SIGHUP are held until the next SleepUntilSignal().
 void HoldInterrupts();
 
-// Returns at the deadline, or sooner if a child has ended. Throws Interrupted, once for each signal.
+// Returns at the deadline, or sooner if a child has ended. Throws Interrupted, once for each
+// signal.
 void SleepUntilSignal(SteadyClock::time_point deadline);
 
 SteadyClock::time_point SecondsFromNow(double seconds);

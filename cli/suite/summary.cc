@@ -27,8 +27,8 @@ std::vector<Row> TimedRows(const SuiteRun& run) {
     const auto found = results.find(benchmark.name);
     if (found == results.end() || found->second->outcome != Outcome::kTimed) continue;
     const Benchmark& result = *found->second;
-    rows.push_back(
-        {&benchmark, &result, CounterOf(result, "updates").value_or(0) / Minimum(RealTimes(result))});
+    rows.push_back({&benchmark, &result,
+                    CounterOf(result, "updates").value_or(0) / Minimum(RealTimes(result))});
   }
   return rows;
 }
@@ -84,8 +84,9 @@ std::string RenderLadders(const SuiteRun& run) {
     std::vector<TableRow> cells = {{"variant", "M updates/s", "vs naive", "vs parent", "parent",
                                     "GFLOP/s", "FLOP/byte", "error mV"}};
     for (const Row& row : table) cells.push_back(Cells(row, table));
-    text += fmt::format("{}, {}, {}\n{}\n", first.kernel->model->name, Name(first.kernel->precision),
-                        CountOf(first.neurons, "neuron"), FormatTable(cells, "lrrrlrrr"));
+    text +=
+        fmt::format("{}, {}, {}\n{}\n", first.kernel->model->name, Name(first.kernel->precision),
+                    CountOf(first.neurons, "neuron"), FormatTable(cells, "lrrrlrrr"));
   }
   return text;
 }

@@ -37,12 +37,13 @@ struct HodgkinHuxley {
     const Real from_m = v + Real(40.0);
     const Real from_n = v + Real(55.0);
     const Real from_rest = v + Real(65.0);
-    return Gates(k.dt * Exprelr<Math>(tenth * from_m, Math::ExpOfProduct(tenth, from_m)),
-                 k.dt * Real(4.0) * Math::ExpOfProduct(Real(-1.0 / 18), from_rest),
-                 k.dt * Real(0.07) * Math::ExpOfProduct(Real(-1.0 / 20), from_rest),
-                 Math::Divide(k.dt, Real(1.0) + Math::ExpOfProduct(tenth, v + Real(35.0))),
-                 k.dt * Real(0.1) * Exprelr<Math>(tenth * from_n, Math::ExpOfProduct(tenth, from_n)),
-                 k.dt * Real(0.125) * Math::ExpOfProduct(Real(-1.0 / 80), from_rest));
+    return Gates(
+        k.dt * Exprelr<Math>(tenth * from_m, Math::ExpOfProduct(tenth, from_m)),
+        k.dt * Real(4.0) * Math::ExpOfProduct(Real(-1.0 / 18), from_rest),
+        k.dt * Real(0.07) * Math::ExpOfProduct(Real(-1.0 / 20), from_rest),
+        Math::Divide(k.dt, Real(1.0) + Math::ExpOfProduct(tenth, v + Real(35.0))),
+        k.dt * Real(0.1) * Exprelr<Math>(tenth * from_n, Math::ExpOfProduct(tenth, from_n)),
+        k.dt * Real(0.125) * Math::ExpOfProduct(Real(-1.0 / 80), from_rest));
   }
 
   // 10, 18, 20 and 80 all divide 720, so every exponential is a power of one.
@@ -59,8 +60,7 @@ struct HodgkinHuxley {
     const Real q36 = q18 * q18;
     const Real q72 = q36 * q36;
     return Gates(k.dt * Exprelr<Math>(Real(-0.1) * v - Real(4.0), Real(kECubed / kRootOfE) * q72),
-                 k.dt * Real(4.0) * q4 * q36,
-                 k.dt * Real(0.07) * q36,
+                 k.dt * Real(4.0) * q4 * q36, k.dt * Real(0.07) * q36,
                  Math::Divide(k.dt, Real(1.0) + Real(kECubed) * q72),
                  k.dt * Real(0.1) * Exprelr<Math>(Real(-0.1) * v - Real(5.5), Real(kE) * q72),
                  k.dt * Real(0.125) * q9);
@@ -75,10 +75,8 @@ struct HodgkinHuxley {
     const Real sodium = k.g_na * h * (m * m * m) * (v - k.e_na);
     const Real potassium = k.g_k * (n2 * n2) * (v - k.e_k);
     const Real leak = k.g_leak * (v - k.e_leak);
-    state = {v + k.dt * (current - leak - potassium - sodium),
-             m + (m_gain - m_loss * m),
-             h + (h_gain - h_loss * h),
-             n + (n_gain - n_loss * n)};
+    state = {v + k.dt * (current - leak - potassium - sodium), m + (m_gain - m_loss * m),
+             h + (h_gain - h_loss * h), n + (n_gain - n_loss * n)};
   }
 
   template <class Real>

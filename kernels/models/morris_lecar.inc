@@ -57,7 +57,8 @@ struct MorrisLecar {
     const Real leak = Real(2.0) * (v + Real(60.0));
     const Real potassium = Real(8.0) * w * (v + Real(84.0));
     const Real calcium = m_steady * (k.g_ca * (v - Real(120.0)));
-    state = {v + k.dt_over_c * (current - leak - potassium - calcium), w + w_share * (w_steady - w)};
+    state = {v + k.dt_over_c * (current - leak - potassium - calcium),
+             w + w_share * (w_steady - w)};
   }
 
   template <class Real>

@@ -1,0 +1,26 @@
+# Finds the libraries, and names all that are missing at once.
+
+set(missing "")
+macro(spikebench_need package version description)
+  find_package(${package} QUIET)
+  if(NOT ${package}_FOUND OR ${package}_VERSION VERSION_LESS ${version})
+    string(APPEND missing "\n  ${description}, ${version} or later")
+  endif()
+endmacro()
+
+spikebench_need(CLI11 2.1 "CLI11 (cli11)")
+spikebench_need(fmt 9.0 "fmt")
+spikebench_need(nlohmann_json 3.11 "nlohmann/json (nlohmann-json, json-devel)")
+spikebench_need(benchmark 1.7 "Google Benchmark (benchmark, google-benchmark)")
+spikebench_need(hwy 1.0 "Highway (highway, libhwy)")
+if(SPIKEBENCH_TESTS)
+  spikebench_need(GTest 1.11 "GoogleTest and GoogleMock (gtest, gmock, googletest)")
+endif()
+if(missing)
+  message(FATAL_ERROR "Install the development packages of:${missing}")
+endif()
+
+find_package(OpenMP COMPONENTS CXX)
+if(NOT OpenMP_CXX_FOUND)
+  message(STATUS "No OpenMP: the openmp back end is left out")
+endif()

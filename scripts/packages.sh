@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# Finds and installs missing system packages. Sourced by the other scripts.
+
+# Prints a command, then runs it as root.
+as_root() {
+  local command=("$@")
+  if ((EUID != 0)); then
+    command=(sudo "$@")
+  fi
+  echo "+ ${command[*]}" >&2
+  "${command[@]}" >&2
+}
+
+# Installs those of the Debian packages that are missing.
+install_packages() {
+  local package missing=()
+  for package in "$@"; do
+    if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed* ]]; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]} > 0)) || return 0
+  if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+    echo "Packages are missing, and there is no sudo. Ask root to run:" >&2
+    echo "  apt-get update && apt-get install ${missing[*]}" >&2
+    exit 2
+  fi
+  # One stale third-party source must not stop the installation.
+  as_root apt-get update -qq || true
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
+    -o DPkg::Lock::Timeout=300 "${missing[@]}"
+}
+
+# Debian, Ubuntu and their kin, unless the user's own environment supplies the libraries.
+uses_apt() {
+  [[ -z ${SPIKEBENCH_NO_INSTALL:-} ]] && command -v apt-get >/dev/null &&
+    command -v dpkg-query >/dev/null
+}
+
+ensure_build_packages() {
+  if uses_apt; then
+    install_packages g++ cmake ninja-build ccache git python3 libbenchmark-dev libcli11-dev \
+      libfmt-dev libgmock-dev libgtest-dev libhwy-dev nlohmann-json3-dev
+    return
+  fi
+  # CMake names the missing libraries, once it can run.
+  local tool missing=()
+  for tool in cmake "${CXX:-c++}" python3; do
+    command -v "$tool" >/dev/null || missing+=("$tool")
+  done
+  if ((${#missing[@]} > 0)); then
+    echo "Install these first: ${missing[*]}. The build also needs the development packages of" \
+      "Google Benchmark, Highway, nlohmann/json, CLI11, fmt and GoogleTest." >&2
+    exit 2
+  fi
+}

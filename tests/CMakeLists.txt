@@ -1,0 +1,55 @@
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+include(GoogleTest)
+
+function(spikebench_test_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE GTest::gmock_main)
+  spikebench_build_quickly(${name})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120 NO_PRETTY_VALUES
+                       TEST_PREFIX ${name}. PROPERTIES TIMEOUT 900)
+endfunction()
+
+function(spikebench_python_tests)
+  foreach(file IN LISTS ARGN)
+    cmake_path(GET file PARENT_PATH folder)
+    cmake_path(GET file STEM module)
+    add_test(NAME ${folder}.${module} COMMAND Python3::Interpreter -B -m unittest ${module}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+    set_tests_properties(${folder}.${module} PROPERTIES TIMEOUT 900
+                         ENVIRONMENT SPIKEBENCH_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  endforeach()
+endfunction()
+
+spikebench_test_program(analysis_tests
+  analysis/baseline_store_test.cc analysis/compare_test.cc analysis/policy_test.cc
+  analysis/reader_test.cc analysis/statistics_test.cc)
+target_link_libraries(analysis_tests PRIVATE spikebench_analysis)
+set_property(SOURCE analysis/baseline_store_test.cc analysis/reader_test.cc PROPERTY
+             COMPILE_DEFINITIONS SPIKEBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+spikebench_python_tests(cli/test_compare.py)
+
+# Built in, so that the kernel tests also run from a bundle.
+file(READ data/reference_spikes.tsv reference_spikes)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/reference_spikes.inc
+     CONTENT "R\"(${reference_spikes})\"\n")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS data/reference_spikes.tsv)
+
+# What every back end must pass.
+add_library(kernel_contract OBJECT
+  kernels/interface_test.cc kernels/reference_spikes_test.cc kernels/subjects.cc kernels/textbook.cc)
+target_link_libraries(kernel_contract PUBLIC spikebench_kernels GTest::gmock)
+spikebench_build_quickly(kernel_contract)
+
+spikebench_test_program(kernel_tests
+  kernels/catalogue_subjects.cc kernels/catalogue_test.cc kernels/models_test.cc
+  kernels/population_test.cc kernels/runner_test.cc)
+target_link_libraries(kernel_tests PRIVATE kernel_contract spikebench_runner)
+if(OpenMP_CXX_FOUND)
+  target_sources(kernel_tests PRIVATE kernels/openmp_test.cc)
+endif()
+spikebench_python_tests(cli/test_check.py cli/test_suite.py)
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64"
+   AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT SPIKEBENCH_SANITIZE)
+  spikebench_python_tests(code/test_disassembly.py)
+endif()

@@ -1,0 +1,82 @@
+"""compare's exit codes, and its formats as other parsers read them."""
+
+import csv
+import io
+import re
+from xml.etree import ElementTree
+
+from harness import CommandTest, results
+
+AWKWARD = ["a|b", "f<int, &x>", "=SUM(A1)", "bell\a\x1b[31m\n::error::x", 'q"`*_[x](y)', "@all"]
+
+
+class Compare(CommandTest):
+    def files(self, base, new):
+        return self.write("base.json", results(base)), self.write("new.json", results(new))
+
+    def awkward(self, output_format):
+        files = self.files({n: [1] for n in AWKWARD}, {n: [3] for n in AWKWARD})
+        return self.spikebench("compare", *files, "--format", output_format, code=1).stdout
+
+    def test_exit_codes(self):
+        base = {"a": [100, 101], "b": [100, 101]}
+        self.spikebench("compare", *self.files(base, base))
+        self.spikebench("compare", *self.files(base, base | {"b": [300, 301]}), code=1)
+        self.spikebench("compare", *self.files(base, {"a": [100, 101]}), code=1)
+        self.spikebench("compare", *self.files(base, {"c": [1]}), code=3)
+        self.spikebench("compare", *self.files({"a": [100]}, {"a": [110]}))
+        self.spikebench("compare", *self.files({"a": [100]}, {"a": [110]}), "--strict", code=3)
+        self.spikebench("compare", *self.files({"a": [1]}, {"a": [2]}), "--threshold", "200%")
+
+    def test_json_lists_every_benchmark_with_the_documented_keys(self):
+        answer = self.json("compare", *self.files({"a": [10], "b": [1]}, {"a": [30]}), code=1)
+        self.assertEqual((answer["schema"], answer["verdict"]), (1, "regression"))
+        missing, slower = answer["benchmarks"]
+        self.assertEqual((missing["new_ns"], missing["ratio_low"]), (None, None))
+        self.assertEqual((slower["base_ns"], slower["new_ns"], slower["ratio"]), (10, 30, 3))
+        self.assertTrue(1 < slower["ratio_low"] < 3 < slower["ratio_high"])
+
+    def test_folders_are_pooled_by_name(self):
+        for name, times in {"old/1": [10], "old/2": [30], "new/deep/1": [20, 21]}.items():
+            self.write(name + ".json", results({"a": times}))
+        self.assertEqual(self.json("compare", "old", "new")["benchmarks"][0]["base_ns"], 20)
+
+    def test_unreadable_files_are_named(self):
+        good, _ = self.files({"a": [1]}, {})
+        self.refused("compare", good, "absent.json", naming="absent.json")
+        self.refused("compare", self.write("empty.json", ""), good, naming="empty.json")
+        self.refused(
+            "compare", good, self.write("cut.json", good.read_text()[:50]), naming="cut.json:1"
+        )
+        with open(self.folder / "huge.json", "wb") as huge:
+            huge.truncate(257 << 20)
+        self.refused("compare", good, "huge.json", naming="256 MB")
+
+    def test_names_stay_text_in_json(self):
+        files = self.files({n: [1] for n in AWKWARD}, {n: [1] for n in AWKWARD})
+        self.assertEqual(list(self.verdicts("compare", *files)), AWKWARD)
+
+    def test_names_stay_text_on_a_terminal(self):
+        self.assertIsNone(re.search(r"[\a\x1b]|^::", self.awkward("text"), re.MULTILINE))
+
+    def test_names_stay_text_in_markdown(self):
+        rows = [line for line in self.awkward("markdown").splitlines() if line.startswith("|")]
+        self.assertEqual([len(re.findall(r"(?<!\\)\|", row)) for row in rows], [9] * 8)
+        self.assertIn("f&lt;int, &amp;x&gt;", rows[3])
+        self.assertIn("`@all`", rows[7])
+
+    def test_names_stay_text_in_junit(self):
+        suite = ElementTree.fromstring(self.awkward("junit")).find("testsuite")
+        self.assertEqual(suite.get("failures"), "6")
+        self.assertEqual([case.get("name") for case in suite][:3], AWKWARD[:3])
+
+    def test_names_stay_text_in_csv(self):
+        names = [row["name"] for row in csv.DictReader(io.StringIO(self.awkward("csv")))]
+        self.assertEqual(names[:3], ["a|b", "f<int, &x>", "'=SUM(A1)"])
+        self.assertEqual(names[4:], [AWKWARD[4], "'@all"])
+
+    def test_a_name_cannot_start_an_annotation_of_its_own(self):
+        files = self.files({n: [1] for n in AWKWARD}, {n: [3] for n in AWKWARD})
+        self.spikebench("compare", *files, "--out", "out", code=1)
+        lines = (self.folder / "out/annotations.txt").read_text().splitlines()
+        self.assertEqual([line[:26] for line in lines], ["::error title=spikebench::"] * 6)

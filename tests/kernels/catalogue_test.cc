@@ -1,0 +1,122 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <set>
+
+#include "catalogue/cases.h"
+#include "kernels/model_text.h"
+#include "support/error.h"
+#include "support/pattern.h"
+
+namespace spikebench {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+const Catalogue& All() {
+  static const Catalogue catalogue = LoadCatalogue(Devices::kLeaveOut);
+  return catalogue;
+}
+
+std::set<std::string> Names(const Pick& pick) {
+  std::set<std::string> names;
+  for (const BenchmarkCase& benchmark : PickCases(All(), pick)) {
+    EXPECT_TRUE(names.insert(benchmark.name).second) << benchmark.name;
+  }
+  return names;
+}
+
+TEST(Catalogue, EveryKernelDescendsFromTheSerialReference) {
+  for (const KernelRecord& kernel : All().kernels) {
+    const KernelRecord* ancestor = &kernel;
+    for (int depth = 0; depth < 20 && !ancestor->parent_id.empty(); ++depth) {
+      const auto parent = std::ranges::find(All().kernels, ancestor->parent_id, &KernelRecord::id);
+      ASSERT_NE(parent, All().kernels.end()) << ancestor->parent_id;
+      ancestor = &*parent;
+    }
+    EXPECT_EQ(ancestor->backend + "/" + ancestor->variant, "scalar/naive") << kernel.id;
+    EXPECT_FALSE(kernel.change.empty()) << kernel.id;
+  }
+}
+
+TEST(Catalogue, SuggestsTheNearestKernel) {
+  EXPECT_THAT([] { FindKernel(All(), "wilsen/simd/bset/f32"); },
+              ThrowsMessage<UserError>(HasSubstr("'wilson/simd/best/f32'")));
+}
+
+TEST(Cases, NamesFollowTheGrammar) {
+  const Pattern grammar(
+      "^[a-z_]+/[a-z_]+/[a-z]+/[a-z0-9_]+/f(32|64)/n:[0-9]+(/isa:[a-z0-9]+)?(/t:[0-9]+)?"
+      "(/block:[0-9]+)?(/[a-z_]+:[0-9]+)?(/real_time|/manual_time)?$");
+  for (const std::string& name : Names({})) {
+    EXPECT_TRUE(grammar.Finds(name)) << name;
+    EXPECT_EQ(name.ends_with("/real_time"), name.find("/openmp/") != std::string::npos) << name;
+  }
+}
+
+TEST(Cases, TheQuickPresetHoldsTheMainRungsInAndOutOfCache) {
+  const std::set<std::string> quick = Names({.preset = "quick"});
+  for (const std::string model : {"izhikevich", "wilson", "morris_lecar", "hodgkin_huxley"}) {
+    for (const char* rest :
+         {"scalar/naive/f32/n:9216", "scalar/unroll4/f32/n:9216", "simd/vector/f32/n:9216",
+          "simd/unroll4/f32/n:9216", "simd/best/f32/n:9216", "simd/best/f32/n:5760000"}) {
+      EXPECT_TRUE(quick.contains("step/" + model + "/" + rest)) << model << rest;
+    }
+#ifdef SPIKEBENCH_HAVE_OPENMP
+    for (const char* rest : {"best/f32/n:9216", "best_fused/f32/n:9216", "best/f32/n:5760000"}) {
+      EXPECT_TRUE(quick.contains("step/" + model + "/openmp/" + rest + "/real_time"));
+    }
+#endif
+  }
+}
+
+TEST(Cases, TheFullPresetHoldsEveryKernel) {
+  std::set<const KernelRecord*> kernels;
+  for (const BenchmarkCase& c : PickCases(All(), {.preset = "full"})) kernels.insert(c.kernel);
+  EXPECT_EQ(kernels.size(), All().kernels.size());
+}
+
+TEST(Cases, APickAlsoJudgesNamesThatNoLongerExist) {
+  const Picker quick({.preset = "quick"});
+  EXPECT_TRUE(quick.Includes("step/wilson/simd/retired/f32/n:9216"));
+  EXPECT_FALSE(quick.Includes("step/wilson/simd/retired/f64/n:9216"));
+  EXPECT_FALSE(Picker({.filter = "wilson"}).Includes("step/wilson/simd/best/f32/n:1000"));
+  EXPECT_TRUE(Picker({.sizes = {1000}}).Includes("step/wilson/simd/best/f32/n:1000"));
+}
+
+TEST(Work, CountsIzhikevichAsByHand) {
+  // v: 3 multiplications and 5 additions. u: 2 and 2. The reset: 1 addition.
+  const Work work = WorkPerUpdate(FindKernel(All(), "izhikevich/simd/vector/f32"));
+  EXPECT_EQ(work.flops, 13);
+  // v, u and the current in; v, u and a bit out.
+  EXPECT_EQ(work.bytes, 5 * 4 + 0.125);
+  EXPECT_EQ(WorkPerUpdate(FindKernel(All(), "izhikevich/simd/fused/f64")).bytes,
+            5 * 8 / 16.0 + 0.125);
+}
+
+TEST(Work, CountsTheExponentialsThatEachMethodNeeds) {
+  const Model& model = *FindKernel(All(), "hodgkin_huxley/scalar/naive/f32").model;
+  EXPECT_EQ(model.count(RateMethod::kExact).exponentials, 6);
+  EXPECT_EQ(model.count(RateMethod::kExact).divisions, 3);
+  EXPECT_EQ(model.count(RateMethod::kSharedExp).exponentials, 1);
+  EXPECT_EQ(model.count(RateMethod::kTable).exponentials, 0);
+  EXPECT_EQ(model.count(RateMethod::kPiecewise).divisions, 0);
+  // A product, three additions that round it, and Horner's rule of degree 5 or 8.
+  EXPECT_EQ(FlopsPerExp(Precision::kFloat32), 1 + 3 + 2 * 5);
+  EXPECT_EQ(FlopsPerExp(Precision::kFloat64), 1 + 3 + 2 * 8);
+}
+
+TEST(PolynomialMath, KeepsToItsStatedErrors) {
+  for (int i = -500; i <= 500; ++i) {
+    const double f = i / 1000.0;
+    EXPECT_NEAR(PolynomialMath::Exp2OfFraction(f) / std::exp2(f), 1, 1e-12);
+    EXPECT_NEAR(
+        static_cast<double>(PolynomialMath::Exp2OfFraction(static_cast<float>(f))) / std::exp2(f),
+        1, 3e-7);
+    EXPECT_NEAR(PolynomialMath::ExpOfSmallProduct(0.32, f) / std::exp(0.32 * f), 1, 2e-11);
+  }
+}
+
+}  // namespace
+}  // namespace spikebench

@@ -1,0 +1,48 @@
+#include "kernels/population.h"
+
+#include <algorithm>
+#include <set>
+
+#include "tests/kernels/subjects.h"
+
+namespace spikebench {
+namespace {
+
+TEST_P(EveryModel, ASettledPopulationFiresFromTheStartAndOutOfStep) {
+  constexpr size_t kNeurons = 9216;
+  const Subject subject = SubjectsOf(GetParam()).front();
+  const Model& model = *subject.record->model;
+  const auto kernel = subject.Make(kNeurons);
+  LoadSettledPopulation(model, *kernel, kNeurons);
+  std::set<double> voltages;
+  for (const Neuron& neuron : ReadAll(*kernel, kNeurons)) {
+    voltages.insert(neuron.state[0]);
+    ASSERT_GE(neuron.current, model.lowest_current);
+    ASSERT_LE(neuron.current, model.highest_current);
+  }
+  EXPECT_GT(voltages.size(), 1000);
+  kernel->Advance(16);
+  const size_t spikes = CountSpikes(*kernel, kNeurons, 16);
+  EXPECT_GT(spikes, 10);
+  EXPECT_LT(spikes, kNeurons / 4);
+}
+
+TEST_P(EveryModel, ALongRunDriftsIntoNoDenormalOrNan) {
+  for (const Subject& subject : SubjectsOf(GetParam())) {
+    if (subject.record->id != GetParam() + "/simd/best/f32") continue;
+    const auto kernel = subject.Make(128);
+    LoadSettledPopulation(*subject.record->model, *kernel, 128);
+    for (int i = 0; i < 2000; ++i) kernel->Advance(16);
+    EXPECT_EQ(FindUnhealthyNeuron(*kernel, 128, Precision::kFloat32), std::nullopt) << subject.name;
+  }
+}
+
+TEST(Population, ADenormalIsUnhealthy) {
+  const Subject subject = SubjectsOf("wilson").front();
+  std::vector<Neuron> neurons(5, StartNeuron(*subject.record->model, 0));
+  neurons[3].state[2] = 1e-41;
+  EXPECT_EQ(FindUnhealthyNeuron(*subject.MakeWith(neurons), 5, Precision::kFloat32), 3);
+}
+
+}  // namespace
+}  // namespace spikebench

@@ -1,0 +1,103 @@
+// The runner must refuse to time a kernel that is wrong.
+#include "bench/runner.h"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <sstream>
+
+namespace spikebench {
+namespace {
+
+using testing::HasSubstr;
+
+enum class Fault : uint8_t { kNone, kSkipsSteps, kLosesSpikes, kWrongParameter, kBlowsUpLater };
+
+class FaultyKernel final : public Kernel {
+ public:
+  FaultyKernel(std::unique_ptr<Kernel> inner, Fault fault)
+      : inner_(std::move(inner)), fault_(fault) {}
+
+  void Write(size_t first, std::span<const Neuron> in) override { inner_->Write(first, in); }
+  void Read(size_t first, std::span<Neuron> out) override { inner_->Read(first, out); }
+  void SetCurrents(size_t first, std::span<const double> in) override {
+    inner_->SetCurrents(first, in);
+  }
+  void AdvanceInto(int first_row, int steps) override {
+    inner_->AdvanceInto(first_row, fault_ == Fault::kSkipsSteps ? std::max(1, steps - 1) : steps);
+  }
+  std::optional<double> AdvanceTimed(int steps) override {
+    const double infinity = std::numeric_limits<double>::infinity();
+    if (fault_ == Fault::kBlowsUpLater) SetCurrents(100, {&infinity, 1});
+    return Kernel::AdvanceTimed(steps);
+  }
+  void ReadSpikes(int row, std::span<uint64_t> words) override {
+    inner_->ReadSpikes(row, words);
+    if (fault_ == Fault::kLosesSpikes) std::ranges::fill(words, 0);
+  }
+
+ private:
+  std::unique_ptr<Kernel> inner_;
+  Fault fault_;
+};
+
+struct Row {
+  std::string text;
+  std::map<std::string, double> counters;
+  bool run_failed = false;
+};
+
+Row RunWith(Fault fault) {
+  const Catalogue catalogue = LoadCatalogue(Devices::kLeaveOut);
+  KernelRecord record = FindKernel(catalogue, "hodgkin_huxley/simd/best/f32");
+  record.make = [fault, make = record.make](KernelSetup setup) {
+    if (fault == Fault::kWrongParameter) setup.parameters.values[0] *= 1.01;
+    return std::make_unique<FaultyKernel>(make(setup), fault);
+  };
+  const BenchmarkCase benchmark{.kernel = &record, .neurons = 2000, .registered_name = "row"};
+  Runner runner;
+  runner.Register(benchmark);
+
+  struct Reporter : benchmark::JSONReporter {
+    void ReportRuns(const std::vector<Run>& runs) override {
+      for (const auto& [name, counter] : runs.front().counters) counters[name] = counter;
+      JSONReporter::ReportRuns(runs);
+    }
+    std::map<std::string, double> counters;
+  } reporter;
+  std::ostringstream text;
+  reporter.SetOutputStream(&text);
+  benchmark::RunSpecifiedBenchmarks(&reporter);
+  benchmark::ClearRegisteredBenchmarks();
+  return {text.str(), reporter.counters, runner.AnyFailed()};
+}
+
+TEST(Runner, ReportsTheWorkOfARightKernel) {
+  const Row row = RunWith(Fault::kNone);
+  EXPECT_FALSE(row.run_failed);
+  EXPECT_EQ(row.counters.at("updates"), 2000 * 16);
+  EXPECT_EQ(row.counters.at("bytes"), 2000 * 16 * (9 * 4 + 0.125));
+  EXPECT_DOUBLE_EQ(row.counters.at("intensity"),
+                   row.counters.at("flops") / row.counters.at("bytes"));
+  EXPECT_GT(row.counters.at("max_error"), 0);
+  EXPECT_GT(row.counters.at("spikes"), 0);
+}
+
+TEST(Runner, FailsAWrongKernelAndTheRun) {
+  for (const Fault fault : {Fault::kSkipsSteps, Fault::kLosesSpikes, Fault::kWrongParameter}) {
+    const Row row = RunWith(fault);
+    EXPECT_TRUE(row.run_failed);
+    EXPECT_THAT(row.text, HasSubstr("wrong result"));
+  }
+}
+
+TEST(Runner, FailsAKernelWhoseStateBlowsUpWhileTimed) {
+  const Row row = RunWith(Fault::kBlowsUpLater);
+  EXPECT_TRUE(row.run_failed);
+  EXPECT_THAT(row.text, HasSubstr("neuron 100 is not finite"));
+}
+
+}  // namespace
+}  // namespace spikebench

@@ -1,0 +1,62 @@
+#include "tests/kernels/subjects.h"
+
+#include <algorithm>
+
+namespace spikebench {
+
+KernelSetup Subject::Setup(size_t neurons) const {
+  return {.parameters = DefaultParameters(*record->model), .neurons = neurons, .tuning = tuning};
+}
+
+std::unique_ptr<Kernel> Subject::Make(size_t neurons) const { return record->make(Setup(neurons)); }
+
+std::unique_ptr<Kernel> Subject::MakeWith(const std::vector<Neuron>& neurons) const {
+  auto kernel = Make(neurons.size());
+  kernel->Write(0, neurons);
+  return kernel;
+}
+
+std::vector<Subject> SubjectsOf(std::string_view model) {
+  std::vector<Subject> subjects;
+  for (const KernelRecord& record : KernelsUnderTest()) {
+    if (record.model->name != model || !record.unavailable.empty()) continue;
+    if (record.backend != "simd") {
+      // Three threads split no size evenly.
+      subjects.push_back({&record, {.threads = 3}, record.id});
+      continue;
+    }
+    for (const std::string& isa : record.isas) {
+      subjects.push_back({&record, {.isa = isa}, record.id + " on " + isa});
+    }
+  }
+  EXPECT_FALSE(subjects.empty()) << "no kernel of " << model;
+  return subjects;
+}
+
+std::vector<Neuron> ReadAll(Kernel& kernel, size_t neurons) {
+  std::vector<Neuron> all(neurons);
+  kernel.Read(0, all);
+  return all;
+}
+
+std::vector<std::vector<size_t>> SpikeTrains(Kernel& kernel, size_t neurons, size_t steps) {
+  std::vector<std::vector<size_t>> trains(neurons);
+  std::vector<uint64_t> words(SpikeWords(neurons));
+  for (size_t first = 0; first < steps; first += kMaxStepsPerAdvance) {
+    const size_t count = std::min<size_t>(kMaxStepsPerAdvance, steps - first);
+    kernel.Advance(static_cast<int>(count));
+    for (size_t row = 0; row < count; ++row) {
+      kernel.ReadSpikes(static_cast<int>(row), words);
+      for (size_t neuron = 0; neuron < neurons; ++neuron) {
+        if (Fired(words, neuron)) trains[neuron].push_back(first + row);
+      }
+    }
+  }
+  return trains;
+}
+
+INSTANTIATE_TEST_SUITE_P(, EveryModel,
+                         testing::Values("izhikevich", "wilson", "morris_lecar", "hodgkin_huxley"),
+                         [](const auto& model) { return model.param; });
+
+}  // namespace spikebench
