@@ -2,12 +2,24 @@
 
 #include <fmt/format.h>
 
+#include <chrono>
 #include <stdexcept>
 
 #include "kernels/population.h"
 #include "kernels/verify.h"
 
 namespace spikebench {
+
+namespace {
+
+// An idle GPU takes some tens of milliseconds to reach its clocks.
+void WarmUp(Kernel& kernel, int steps) {
+  const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
+  while (std::chrono::steady_clock::now() < end) kernel.AdvanceTimed(steps);
+  kernel.Facts();  // Forgets any throttling so far.
+}
+
+}  // namespace
 
 void Runner::Register(const BenchmarkCase& benchmark) {
   // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns it.
@@ -48,6 +60,7 @@ void Runner::Prepare(const BenchmarkCase& benchmark) {
   const Verification verified = Verify(record, *kernel, setup, steps);
   if (!verified.fault.empty()) throw std::runtime_error("wrong result: " + verified.fault);
   const size_t spikes = CountSpikes(*kernel, setup.neurons, steps);
+  if (record.on_device) WarmUp(*kernel, steps);
   prepared_ = {&benchmark, std::move(kernel), verified.max_error_mv, spikes};
 }
 

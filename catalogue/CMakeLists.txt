@@ -5,6 +5,9 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/models.inc CONTENT "${line
 add_library(spikebench_catalogue STATIC cases.cc catalogue.cc context.cc pick.cc)
 target_link_libraries(spikebench_catalogue PUBLIC
   spikebench_scalar spikebench_simd spikebench_parallel spikebench_version)
+if(SPIKEBENCH_HAVE_CUDA)
+  target_link_libraries(spikebench_catalogue PUBLIC spikebench_cuda)
+endif()
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(JOIN " " flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cuda/ladder.h"
 #include "kernels/ladders.h"
 #include "parallel/ladder.h"
 #include "support/error.h"
@@ -18,7 +19,7 @@ namespace spikebench {
 namespace {
 
 template <class Text>
-void AddModel(Catalogue& catalogue, [[maybe_unused]] Devices devices) {
+void AddModel(Catalogue& catalogue, [[maybe_unused]] const std::optional<cuda::Device>& gpu) {
   const auto add = [&](const std::vector<KernelRecord>& ladder) {
     catalogue.kernels.insert(catalogue.kernels.end(), ladder.begin(), ladder.end());
   };
@@ -29,13 +30,23 @@ void AddModel(Catalogue& catalogue, [[maybe_unused]] Devices devices) {
 #ifdef SPIKEBENCH_HAVE_OPENMP
   add(OpenMpLadder(simd));
 #endif
+#ifdef SPIKEBENCH_HAVE_CUDA
+  if (gpu) add(CudaLadder<Text>(model, *gpu));
+#endif
 }
 
 }  // namespace
 
-Catalogue LoadCatalogue(Devices devices) {
+Catalogue LoadCatalogue([[maybe_unused]] Devices devices) {
   Catalogue catalogue;
-#define SPIKEBENCH_EACH_MODEL(Text) AddModel<Text>(catalogue, devices);
+  std::optional<cuda::Device> gpu;
+#ifdef SPIKEBENCH_HAVE_CUDA
+  if (devices == Devices::kProbe) {
+    gpu = cuda::ProbeDevice();
+    catalogue.device_context = gpu->context;
+  }
+#endif
+#define SPIKEBENCH_EACH_MODEL(Text) AddModel<Text>(catalogue, gpu);
 #include "generated/models.inc"
 #undef SPIKEBENCH_EACH_MODEL
   return catalogue;

@@ -43,5 +43,5 @@ endif()
 
 # For code outside any timed loop, where -O3 would only lengthen the build.
 function(spikebench_build_quickly target)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
 endfunction()

@@ -15,7 +15,7 @@ class AlignedMemory {
 
   template <class T>
   [[nodiscard]] T* At(size_t byte_offset) const {
-    return static_cast<T*>(static_cast<void*>(bytes_.get() + byte_offset));
+    return reinterpret_cast<T*>(bytes_.get() + byte_offset);
   }
 
  private:

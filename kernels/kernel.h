@@ -43,7 +43,7 @@ struct KernelFacts {
   int registers = 0;
   double occupancy = 0;
   bool transfers = false;
-  bool throttled = false;
+  bool throttled = false;  // In a timing since the facts were last asked for.
 };
 
 // Owns the state of `neurons` neurons, numbered from 0. They start in the model's start state.
@@ -74,7 +74,7 @@ class Kernel {
   // The spikes of one step: SpikeWords(neurons) words, padded with zeros.
   virtual void ReadSpikes(int row, std::span<uint64_t> words) = 0;
 
-  [[nodiscard]] virtual KernelFacts Facts() const { return {}; }
+  virtual KernelFacts Facts() { return {}; }
 };
 
 // Clears the bits past the last neuron.

@@ -17,7 +17,4 @@ std::vector<KernelRecord> ScalarLadder(const Model& model);
 template <class Text>
 std::vector<KernelRecord> SimdLadder(const Model& model);
 
-template <class Text>
-std::vector<KernelRecord> CudaLadder(const Model& model);
-
 }  // namespace spikebench

@@ -48,7 +48,7 @@ std::optional<size_t> FindUnhealthyNeuron(Kernel& kernel, size_t neurons, Precis
     kernel.Read(first, piece);
     for (size_t i = 0; i < piece.size(); ++i) {
       for (const double x : piece[i].state) {
-        if (x != 0 && !(std::abs(x) >= least_normal && std::isfinite(x))) return first + i;
+        if (!std::isfinite(x) || (x != 0 && std::abs(x) < least_normal)) return first + i;
       }
     }
   }

@@ -21,9 +21,10 @@ SPIKEBENCH_INLINE ConstantsOf<Text, Real> UnpackConstants(const Lane* folded) {
 }
 
 // The rates of a model, from formulas or from a table made by TabulateRates.
-template <RateMethod kMethod, class Lane, class FastMath = PolynomialMath>
+template <RateMethod kMethod, class Lane, class FastMath = PolynomialMath,
+          class Table = const Lane*>
 struct RateSource {
-  const Lane* table = nullptr;
+  Table table{};
 
   template <class Text, class Real>
   SPIKEBENCH_INLINE std::array<Real, Text::kRates> At(const ConstantsOf<Text, Real>& k,
@@ -48,8 +49,9 @@ struct RateSource {
     const Real index = Floor(position);
     const Real fraction = position - index;
     std::array<Real, kCount> rates{};
+    SPIKEBENCH_UNROLL
     for (size_t rate = 0; rate < kCount; ++rate) {
-      const Lane* row = table + rate * kTablePoints;
+      const Table row = table + rate * kTablePoints;
       const Real below = Lookup(row, index);
       rates[rate] = below + fraction * (Lookup(row + 1, index) - below);
     }

@@ -81,7 +81,7 @@ class OpenMpKernel final : public Kernel {
     }
   }
 
-  [[nodiscard]] KernelFacts Facts() const override { return {.threads = threads_}; }
+  KernelFacts Facts() override { return {.threads = threads_}; }
 
  private:
   struct Part {
@@ -92,12 +92,12 @@ class OpenMpKernel final : public Kernel {
 
   void AdvanceOwnParts(int first_row, int steps) {
 #pragma omp for schedule(static, 1) nowait
-    for (size_t i = 0; i < parts_.size(); ++i) parts_[i].kernel->AdvanceInto(first_row, steps);
+    for (const Part& part : parts_) part.kernel->AdvanceInto(first_row, steps);
   }
 
   void AdvanceFreeParts(int row) {
 #pragma omp for schedule(dynamic) nowait
-    for (size_t i = 0; i < parts_.size(); ++i) parts_[i].kernel->AdvanceInto(row, 1);
+    for (const Part& part : parts_) part.kernel->AdvanceInto(row, 1);
   }
 
   template <class Item>

@@ -8,7 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-GCC_ONLY = ("-fschedule-insns", "-fsched-pressure", "--param")
+GCC_ONLY = ("-fschedule-insns", "-fsched-pressure", "--param", "-Werror")
 
 
 def commands(build: Path) -> dict[Path, list[str]]:
@@ -24,15 +24,10 @@ def commands(build: Path) -> dict[Path, list[str]]:
     return chosen
 
 
-def openmp_header(build: Path) -> Path:
-    """Clang finds no omp.h of its own, and needs only the pragmas."""
-    folder = build / "lint-include"
-    folder.mkdir(exist_ok=True)
-    (folder / "omp.h").write_text(
-        'extern "C" {\nint omp_get_num_places();\nint omp_get_place_num_procs(int);\n'
-        "void omp_get_place_proc_ids(int, int*);\nint omp_get_num_procs();\n}\n"
-    )
-    return folder
+def openmp_header() -> list[str]:
+    """Clang cannot read g++'s omp.h, but any LLVM release's will do."""
+    headers = Path("/usr/lib").glob("llvm-*/lib/clang/*/include/omp.h")
+    return [f"-idirafter{header.parent}" for header in headers]
 
 
 def check(file: Path, flags: list[str]) -> bool:
@@ -51,7 +46,7 @@ def main() -> int:
     build = Path(sys.argv[1]).resolve()
     only = {Path(name).resolve() for name in sys.argv[2:]}
     # One instruction set has the same text as three.
-    extra = ["-DHWY_COMPILE_ONLY_STATIC", "-idirafter", str(openmp_header(build))]
+    extra = ["-DHWY_COMPILE_ONLY_STATIC", "-w", *openmp_header()]
     jobs = [(f, flags + extra) for f, flags in commands(build).items() if not only or f in only]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         passed = list(pool.map(lambda job: check(*job), jobs))

@@ -49,6 +49,14 @@ if(OpenMP_CXX_FOUND)
 endif()
 spikebench_python_tests(cli/test_check.py cli/test_suite.py)
 
+add_subdirectory(cuda)
+if(SPIKEBENCH_HAVE_CUDA)
+  spikebench_python_tests(cli/test_without_gpu.py)
+  if(CMAKE_CUDA_ARCHITECTURES MATCHES virtual)
+    spikebench_python_tests(code/test_ptx.py)
+  endif()
+endif()
+
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64"
    AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT SPIKEBENCH_SANITIZE)
   spikebench_python_tests(code/test_disassembly.py)

@@ -24,7 +24,7 @@ struct Options {
   VerdictOptions verdict{.out = "results"};
   std::string baselines = DefaultBaselineFolder();
   std::vector<std::string> required;
-  double retrial_seconds = 12;
+  double retrial_seconds = 8;
 };
 
 bool InCi() {

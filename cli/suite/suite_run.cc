@@ -21,8 +21,8 @@ constexpr double kBytesThatLeaveL2 = 2e6;
 
 // Large populations take many slices' time for one iteration.
 int SlicesOf(const BenchmarkCase& benchmark) {
-  if (benchmark.kernel->on_device || benchmark.neurons <= 100'000) return 12;
-  return benchmark.neurons <= 2'000'000 ? 3 : 1;
+  if (benchmark.neurons <= 100'000) return 12;
+  return benchmark.neurons <= 2'000'000 || benchmark.kernel->on_device ? 3 : 1;
 }
 
 // Only its proportions matter: they weigh the progress.
@@ -97,7 +97,6 @@ void SuiteRun::MeasureOnce(size_t index) {
   BenchmarkProgram suite{.file = options_.suite,
                          .arguments = {fmt::format("--sizes={}", benchmark.neurons)},
                          .timeout_s = kTimeoutSeconds};
-  if (!on_device) suite.arguments.emplace_back("--no_devices");
   if (on_device && options_.flush_l2) suite.arguments.emplace_back("--flush_l2");
   Measured measured =
       Measurement(suite, {{benchmark.name, benchmark.name}, kSliceSeconds, SlicesOf(benchmark)})
@@ -114,7 +113,7 @@ void SuiteRun::MeasureOnce(size_t index) {
     slices = {std::move(sample)};
   }
   AddSamples(results_.benchmarks[index], measured.benchmark);
-  // The suite knows its own build best, but was not always let look for devices.
+  // The suite knows its own build best, but looks for no device when it measures a CPU.
   measured.context.erase("unavailable_kernels");
   for (auto& [key, value] : measured.context) results_.context[key] = std::move(value);
 }

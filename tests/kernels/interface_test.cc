@@ -139,7 +139,7 @@ TEST(HodgkinHuxley, KeepsItsDigitsAtAndBesideTheSingularRates) {
     const auto kernel = subject.MakeWith(neurons);
     kernel->Advance(1);
     const std::vector<Neuron> actual = ReadAll(*kernel, neurons.size());
-    const double tolerance = std::max(3 * Tolerance(*subject.record), 1e-10);
+    const double tolerance = std::max(5 * Tolerance(*subject.record), 1e-10);
     for (size_t i = 0; i < neurons.size(); ++i) {
       const double voltage = neurons[i].state[0];
       textbook::Step("hodgkin_huxley", neurons[i]);

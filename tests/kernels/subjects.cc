@@ -1,11 +1,15 @@
 #include "tests/kernels/subjects.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace spikebench {
 
 KernelSetup Subject::Setup(size_t neurons) const {
-  return {.parameters = DefaultParameters(*record->model), .neurons = neurons, .tuning = tuning};
+  KernelSetup setup{DefaultParameters(*record->model), neurons, tuning};
+  // Long runs of a few neurons would spend their time on a large block's padding.
+  if (neurons <= 4 && tuning.block == 0) setup.tuning.block = 32;
+  return setup;
 }
 
 std::unique_ptr<Kernel> Subject::Make(size_t neurons) const { return record->make(Setup(neurons)); }
@@ -17,9 +21,11 @@ std::unique_ptr<Kernel> Subject::MakeWith(const std::vector<Neuron>& neurons) co
 }
 
 std::vector<Subject> SubjectsOf(std::string_view model) {
+  const char* only = std::getenv("SPIKEBENCH_TEST_BACKEND");
   std::vector<Subject> subjects;
   for (const KernelRecord& record : KernelsUnderTest()) {
     if (record.model->name != model || !record.unavailable.empty()) continue;
+    if (only != nullptr && record.backend != only) continue;
     if (record.backend != "simd") {
       // Three threads split no size evenly.
       subjects.push_back({&record, {.threads = 3}, record.id});

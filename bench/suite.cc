@@ -1,0 +1,97 @@
+#include "bench/suite.h"
+
+#include <benchmark/benchmark.h>
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <string_view>
+
+#include "bench/runner.h"
+#include "catalogue/context.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace spikebench {
+namespace {
+
+struct Options {
+  Pick pick;
+  bool flush_l2 = false;
+};
+
+void PrintHelp() {
+  benchmark::PrintDefaultHelp();
+  std::puts(
+      "spikebench-suite's own flags:\n"
+      "          [--preset={quick|full}]  only the benchmarks of a preset\n"
+      "          [--sizes=<n,n,...>]      these numbers of neurons, not the usual ones\n"
+      "          [--flush_l2]             flush the GPU's L2 cache between iterations");
+}
+
+// Reads what the library left of the arguments.
+Options ParseOptions(const std::vector<std::string_view>& arguments) {
+  Options options;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const size_t equals = arguments[i].find('=');
+    const std::string_view flag = arguments[i].substr(0, equals);
+    const auto value = [&] {
+      if (equals != std::string_view::npos) return arguments[i].substr(equals + 1);
+      if (++i == arguments.size()) throw UserError(fmt::format("{} needs a value", flag));
+      return arguments[i];
+    };
+    if (flag == "--preset") {
+      options.pick.preset = value();
+    } else if (flag == "--sizes") {
+      options.pick.sizes = ParseSizes(value());
+    } else if (flag == "--flush_l2") {
+      options.flush_l2 = true;
+    } else {
+      throw UserError(fmt::format("unknown argument '{}'; see --help", Printable(arguments[i])));
+    }
+  }
+  return options;
+}
+
+// A driver that starts for nothing would cost a CPU benchmark's process most of a second.
+bool NamesOneCpuBenchmark(const std::string& filter) {
+  return Pattern("^\\^[a-z_]+/[a-z_]+/(scalar|simd|openmp)/[a-z0-9_:/]+\\$$").Finds(filter);
+}
+
+int RunSuite(Options options, const CatalogueLoader& load) {
+  const std::string filter = benchmark::GetBenchmarkFilter();
+  const Catalogue catalogue =
+      load(NamesOneCpuBenchmark(filter) ? Devices::kLeaveOut : Devices::kProbe);
+  // The library filters too. Doing it first saves registering thousands of benchmarks to run one,
+  // and explains a filter that picks only what cannot run.
+  if (filter != "all" && !filter.starts_with('-')) options.pick.filter = filter;
+  std::vector<BenchmarkCase> cases =
+      RunnableCases(PickCases(catalogue, options.pick), options.pick);
+
+  for (const auto& [key, value] : DescribeContext(catalogue)) {
+    benchmark::AddCustomContext(key, value);
+  }
+  if (options.flush_l2) benchmark::AddCustomContext("flush_l2", "true");
+  Runner runner;
+  for (BenchmarkCase& benchmark : cases) {
+    benchmark.tuning.flush_l2 = options.flush_l2;
+    runner.Register(benchmark);
+  }
+  const size_t matched = benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+  if (matched == 0) throw UserError("the filter '" + Printable(filter) + "' matches no benchmark");
+  return runner.AnyFailed() ? 1 : 0;
+}
+
+}  // namespace
+
+int SuiteMain(int argc, char** argv, const CatalogueLoader& load) {
+  benchmark::Initialize(&argc, argv, PrintHelp);
+  try {
+    return RunSuite(ParseOptions({argv + 1, argv + argc}), load);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "spikebench-suite: %s\n", error.what());
+    return 2;
+  }
+}
+
+}  // namespace spikebench

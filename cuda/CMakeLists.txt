@@ -1,0 +1,9 @@
+add_library(spikebench_cuda STATIC ${SPIKEBENCH_CUDA_HOST_SOURCES})
+target_link_libraries(spikebench_cuda PUBLIC spikebench_kernels
+                      PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+target_compile_definitions(spikebench_cuda PUBLIC SPIKEBENCH_HAVE_CUDA
+                           PRIVATE SPIKEBENCH_OLDEST_GPU=${SPIKEBENCH_OLDEST_GPU})
+target_compile_options(spikebench_cuda PRIVATE
+                       "$<$<COMPILE_LANGUAGE:CUDA>:${SPIKEBENCH_NVCC_OPTIONS}>")
+spikebench_build_quickly(spikebench_cuda)
+spikebench_sources_per_model(spikebench_cuda ladder.cu)

@@ -1,0 +1,73 @@
+// Checked CUDA calls, and owners of what they make.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <memory>
+#include <span>
+#include <type_traits>
+
+namespace spikebench::cuda {
+
+// Throws UserError with the cause, and the remedy where there is one.
+void Check(cudaError_t status, const char* action);
+
+// A release can only repeat an error that was already thrown, so its status is dropped.
+template <auto kRelease>
+struct Release {
+  template <class T>
+  void operator()(T* handle) const {
+    static_cast<void>(kRelease(handle));
+  }
+};
+
+template <class Handle, auto kRelease>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Release<kRelease>>;
+
+using DeviceMemory = Owned<void*, cudaFree>;
+using Stream = Owned<cudaStream_t, cudaStreamDestroy>;
+using Event = Owned<cudaEvent_t, cudaEventDestroy>;
+using Graph = Owned<cudaGraphExec_t, cudaGraphExecDestroy>;
+using HostMemory = std::unique_ptr<void, void (*)(void*)>;
+
+DeviceMemory AllocateOnDevice(size_t bytes);
+HostMemory AllocateOnHost(size_t bytes, bool pinned);
+Stream MakeStream();
+Event MakeEvent(bool timed);
+
+// Ends the capture that was begun on `stream`.
+Graph FinishCapture(cudaStream_t stream);
+
+// Queues the copy. The direction follows from the pointers.
+void CopyAsync(void* to, const void* from, size_t bytes, cudaStream_t stream);
+
+// What is queued on `waiter` from now on runs after all that is now queued on `other`.
+void WaitForStream(cudaStream_t waiter, cudaStream_t other, const Event& marker);
+
+class Texture {
+ public:
+  // Rows of float32 values, interpolated along each row and clamped at its ends.
+  Texture(std::span<const float> rows, size_t row_length, cudaStream_t stream);
+  // Fetches by index from device memory. A float64 comes as two integers.
+  Texture(void* values, size_t count, size_t bytes_per_value);
+  Texture(const Texture&) = delete;
+  Texture& operator=(const Texture&) = delete;
+  ~Texture();
+
+  [[nodiscard]] cudaTextureObject_t Handle() const { return handle_; }
+
+ private:
+  Owned<cudaArray_t, cudaFreeArray> array_;
+  cudaTextureObject_t handle_ = 0;
+};
+
+// A named span on Nsight's timeline.
+class ProfilerRange {
+ public:
+  explicit ProfilerRange(const char* name);
+  ProfilerRange(const ProfilerRange&) = delete;
+  ProfilerRange& operator=(const ProfilerRange&) = delete;
+  ~ProfilerRange();
+};
+
+}  // namespace spikebench::cuda

@@ -1,0 +1,88 @@
+"""Each CUDA variant is what its name says, as read from the PTX inside the program."""
+
+import os
+import re
+import subprocess
+import unittest
+from pathlib import Path
+
+WITH_RATES = ["MorrisLecar", "HodgkinHuxley"]
+MODELS = ["Izhikevich", "Wilson", *WITH_RATES]
+
+
+def read_kernels():
+    program = (Path(os.environ["SPIKEBENCH_BIN"]) / "spikebench-suite").read_bytes()
+    entries = re.findall(
+        r"\.entry (\w+)\((.*?)(?=\.entry |\0)", program.decode("latin-1"), re.DOTALL
+    )
+    names = subprocess.check_output(["c++filt", *(name for name, _ in entries)], text=True)
+    kernels = {}
+    for name, (_, code) in zip(names.splitlines(), entries, strict=True):
+        match = re.search(r"<(\w+), (float|double), (\w+)", re.sub(r"\w+::", "", name))
+        kernels[match.groups()] = code
+    return kernels
+
+
+KERNELS = read_kernels()
+
+
+def count(pattern, design, model, real="float"):
+    return len(re.findall(pattern, KERNELS[model, real, design]))
+
+
+class Ptx(unittest.TestCase):
+    def only(self, pattern, design, parent="Ballot", models=MODELS, real="float"):
+        for model in models:
+            self.assertGreater(count(pattern, design, model, real), 0, model)
+            self.assertEqual(count(pattern, parent, model, real), 0, model)
+
+    def test_shared_loads_from_shared_memory_after_a_barrier(self):
+        for real in ("float", "double"):
+            self.only(r"ld\.shared", "Shared", real=real)
+            self.only(r"bar(rier)?\.sync", "Shared", real=real)
+
+    def test_texture_fetches_from_a_texture(self):
+        self.only(r"tex\.[12]d", "Textured")
+        self.assertEqual(count(r"tex\.2d", "Textured", "HodgkinHuxley"), 6)
+
+    def test_readonly_uses_the_read_only_cache(self):
+        self.only(r"ld\.global\.nc", "ReadOnly")
+        self.only(r"ld\.global\.nc", "ReadOnly", "Table", WITH_RATES)
+
+    def test_vector4_and_best_access_128_bits_at_a_time(self):
+        wide = [
+            ("Vector4", "double"),
+            ("Vector4", "float"),
+            ("Best", "float"),
+            ("BestFused", "float"),
+        ]
+        for design, real in wide:
+            for access in ("ld", "st"):
+                vector = rf"{access}\.global(\.wb)?\.(v4\.f32|v2\.f64)"
+                self.only(vector, design, "Unroll4", real=real)
+            self.only(r"(ld|st)\.global\.f(32|64)", "Unroll4", design, real=real)
+
+    def test_ballot_replaces_the_atomics(self):
+        self.only(r"vote\.sync\.ballot", "Ballot", "Coalesced")
+        self.only(r"(atom|red)\.global", "Coalesced")
+
+    def test_unrolled_kernels_hold_several_neurons(self):
+        for model in MODELS:
+            once = count(r"st\.global", "Ballot", model)
+            self.assertEqual(count(r"st\.global", "Unroll2", model), 2 * once)
+            self.assertEqual(count(r"st\.global", "Unroll4", model), 4 * once)
+
+    def test_exponentials_are_shared_and_then_approximate(self):
+        self.assertEqual(count(r"ex2\.approx", "Ballot", "HodgkinHuxley"), 6)
+        self.assertEqual(count(r"ex2\.approx", "SharedExp", "HodgkinHuxley"), 1)
+        self.only(r"(div|rcp)\.approx", "FastMath", "SharedExp", WITH_RATES)
+        self.only(r"(div|rcp)\.rn", "SharedExp", "FastMath", WITH_RATES)
+
+    def test_no_float32_kernel_has_float64_arithmetic(self):
+        float64 = {key: ".f64" in code for key, code in KERNELS.items()}
+        self.assertGreater(len(float64), 100)
+        self.assertEqual([key for key in float64 if float64[key] != (key[1] == "double")], [])
+
+    def test_nothing_lives_in_local_memory(self):
+        # ptxas finds the spills that come later, which are errors under SPIKEBENCH_WERROR.
+        self.assertEqual([key for key, code in KERNELS.items() if ".local" in code], [])

@@ -1,0 +1,5 @@
+// There is no profiler to tell.
+#pragma once
+
+inline void nvtxRangePushA(const char* /*name*/) {}
+inline void nvtxRangePop() {}
