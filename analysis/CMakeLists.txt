@@ -1,7 +1,8 @@
 add_library(spikebench_analysis STATIC
   baseline_store.cc comparison.cc json.cc machine.cc policy.cc policy_file.cc results.cc
   statistics.cc write_results.cc
-  compare/baseline.cc compare/files.cc compare/match.cc
+  compare/baseline.cc compare/files.cc compare/match.cc compare/paired.cc
+  history/changes.cc history/store.cc
   read/csv_format.cc read/decode.cc read/json_format.cc read/json_text.cc read/read_results.cc
   read/rows.cc
   render/annotations.cc render/csv.cc render/json.cc render/junit.cc render/markdown.cc

@@ -35,7 +35,7 @@ struct Acceptance {
 struct Policy {
   double threshold = 0.03;
   double seconds_per_benchmark = 3;  // The budget, pooled over the suite.
-  double timeout_seconds = 120;      // For one process.
+  double timeout_seconds = 60;       // For one process.
   std::string filter{};
   std::string build{};
   std::string program{};

@@ -1,17 +1,26 @@
 # What works on any Google Benchmark program.
 add_library(spikebench_cli STATIC
   command_line.cc terminal.cc verdict_options.cc
-  commands/compare.cc
+  commands/bisect.cc commands/compare.cc commands/gate.cc commands/history.cc
+  gate/builds.cc gate/gate_options.cc gate/paired_run.cc gate/probe.cc gate/repository.cc
+  gate/snapshot.cc gate/trial.cc
   process/benchmark_program.cc process/child.cc process/interrupt.cc)
 target_link_libraries(spikebench_cli PUBLIC spikebench_analysis PRIVATE CLI11::CLI11)
 spikebench_build_quickly(spikebench_cli)
 set_source_files_properties(command_line.cc PROPERTIES COMPILE_OPTIONS -O0)
 
-add_executable(spikebench main.cc
+add_executable(spikebench main.cc)
+target_link_libraries(spikebench PRIVATE spikebench_cli spikebench_version)
+spikebench_build_quickly(spikebench)
+if(NOT SPIKEBENCH_SUITE)
+  return()
+endif()
+
+target_sources(spikebench PRIVATE
   commands/baseline.cc commands/check.cc commands/list.cc commands/run.cc commands/simulate.cc
   suite/calibration.cc suite/pick_options.cc suite/suite_run.cc suite/summary.cc)
-target_link_libraries(spikebench PRIVATE spikebench_cli spikebench_catalogue)
-spikebench_build_quickly(spikebench)
+target_link_libraries(spikebench PRIVATE spikebench_catalogue)
+set_property(SOURCE main.cc PROPERTY COMPILE_DEFINITIONS SPIKEBENCH_SUITE)
 set_source_files_properties(suite/calibration.cc PROPERTIES COMPILE_OPTIONS
   "-O2;-ftree-vectorize;-falign-loops=64;-ffp-contract=off;-fno-sanitize=all")
 add_dependencies(spikebench spikebench-suite)

@@ -14,13 +14,18 @@ namespace {
 int Main(int argc, const char* const* argv) {
   Command program("spikebench", "Benchmarks spiking-neuron kernels, and gates changes on speed.",
                   fmt::format("spikebench {} ({})", Version(), Commit()));
+#ifdef SPIKEBENCH_SUITE
   UnbindThisThread();
   AddCheck(program);
   AddRun(program);
   AddList(program);
   AddBaseline(program);
   AddSimulate(program);
+#endif
   AddCompare(program);
+  AddGate(program);
+  AddHistory(program);
+  AddBisect(program);
   return program.ParseAndRun(argc, argv);
 }
 

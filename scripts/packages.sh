@@ -45,7 +45,7 @@ ensure_build_packages() {
   fi
   # CMake names the missing libraries, once it can run.
   local tool missing=()
-  for tool in cmake "${CXX:-c++}" python3; do
+  for tool in cmake "${CXX:-c++}"; do
     command -v "$tool" >/dev/null || missing+=("$tool")
   done
   if ((${#missing[@]} > 0)); then

@@ -123,12 +123,13 @@ std::vector<Path> FilesBelow(const Path& folder, const std::vector<std::string>&
   return files;
 }
 
-FolderLock::FolderLock(const Path& folder) {
+FolderLock::FolderLock(const Path& folder, const std::function<void()>& pause) {
   MakeFolder(folder);
   descriptor_ = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (descriptor_ < 0) Fail("open the folder", folder, errno);
   // Some network file systems have no locks. Writes stay atomic there, so that is no error.
-  flock(descriptor_, LOCK_EX);
+  while (flock(descriptor_, pause ? LOCK_EX | LOCK_NB : LOCK_EX) != 0 && errno == EWOULDBLOCK)
+    pause();
 }
 
 FolderLock::~FolderLock() { close(descriptor_); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,7 +31,8 @@ std::vector<Path> FilesBelow(const Path& folder, const std::vector<std::string>&
 // Waits for, and holds, an advisory lock on a folder, which it makes if need be.
 class FolderLock {
  public:
-  explicit FolderLock(const Path& folder);
+  // `pause` is called again and again while another process holds the lock.
+  explicit FolderLock(const Path& folder, const std::function<void()>& pause = {});
   FolderLock(const FolderLock&) = delete;
   FolderLock& operator=(const FolderLock&) = delete;
   ~FolderLock();

@@ -78,6 +78,15 @@ int WithinCpuQuota(int cores) {
   return quota && period ? std::clamp(static_cast<int>(*quota / *period), 1, cores) : cores;
 }
 
+double LastCacheBytes() {
+#ifdef _SC_LEVEL3_CACHE_SIZE
+  return static_cast<double>(
+      std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L}));
+#else
+  return 0;
+#endif
+}
+
 double AvailableMemoryBytes() {
   double bytes = 1024 * std::strtod(ProcField("/proc/meminfo", "MemAvailable").c_str(), nullptr);
   if (bytes <= 0) {

@@ -7,6 +7,7 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <cstdint>
 #include <numeric>
 
 namespace spikebench {
@@ -108,6 +109,12 @@ std::string ExactPattern(std::string_view text) {
     pattern += letter;
   }
   return pattern + "$";
+}
+
+std::string ShortHash(std::string_view text) {
+  uint32_t hash = 0x811c9dc5;  // FNV-1a
+  for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x01000193;
+  return fmt::format("{:08x}", hash);
 }
 
 std::string CountOf(size_t count, std::string_view noun) {

@@ -26,6 +26,9 @@ std::string Printable(std::string_view text);
 // An extended regular expression that matches exactly `text`.
 std::string ExactPattern(std::string_view text);
 
+// Eight hexadecimal digits that are the same on every platform and in every release.
+std::string ShortHash(std::string_view text);
+
 // "1 benchmark", "2 benchmarks".
 std::string CountOf(size_t count, std::string_view noun);
 

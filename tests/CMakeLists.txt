@@ -21,12 +21,18 @@ function(spikebench_python_tests)
 endfunction()
 
 spikebench_test_program(analysis_tests
-  analysis/baseline_store_test.cc analysis/compare_test.cc analysis/policy_test.cc
-  analysis/reader_test.cc analysis/statistics_test.cc)
+  analysis/baseline_store_test.cc analysis/compare_test.cc analysis/history_test.cc
+  analysis/paired_test.cc analysis/policy_test.cc analysis/reader_test.cc
+  analysis/statistics_test.cc fuzz/mutation_test.cc fuzz/parsers.cc)
 target_link_libraries(analysis_tests PRIVATE spikebench_analysis)
-set_property(SOURCE analysis/baseline_store_test.cc analysis/reader_test.cc PROPERTY
-             COMPILE_DEFINITIONS SPIKEBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-spikebench_python_tests(cli/test_compare.py)
+set_property(SOURCE analysis/baseline_store_test.cc analysis/reader_test.cc fuzz/mutation_test.cc
+             PROPERTY COMPILE_DEFINITIONS SPIKEBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_subdirectory(programs)
+spikebench_python_tests(cli/test_against.py cli/test_ci_scripts.py cli/test_compare.py
+                        cli/test_gate.py cli/test_history.py)
+if(NOT SPIKEBENCH_SUITE)
+  return()
+endif()
 
 # Built in, so that the kernel tests also run from a bundle.
 file(READ data/reference_spikes.tsv reference_spikes)

@@ -7,6 +7,9 @@ namespace spikebench {
 
 // For any Google Benchmark program.
 void AddCompare(Command& program);
+void AddGate(Command& program);
+void AddHistory(Command& program);
+void AddBisect(Command& program);
 
 // For this suite.
 void AddCheck(Command& program);

@@ -14,8 +14,12 @@ namespace spikebench {
 namespace {
 
 Launch LaunchOf(const BenchmarkProgram& program, const std::vector<std::string>& flags,
-                std::optional<int> core = {}) {
-  Launch launch{{program.file.string()}, program.folder, core, program.timeout_s};
+                const Request& request = {}) {
+  Launch launch{{program.file.string()},
+                program.folder,
+                request.core,
+                program.timeout_s,
+                request.count_threads};
   launch.command.insert(launch.command.end(), program.arguments.begin(), program.arguments.end());
   launch.command.insert(launch.command.end(), flags.begin(), flags.end());
   return launch;
@@ -44,44 +48,46 @@ std::string WithoutNumbers(std::string line) {
 
 }  // namespace
 
-std::vector<ListedBenchmark> ListBenchmarks(const BenchmarkProgram& program) {
-  const Exit listing = List(program, {});
-  if (!listing.failure.empty()) {
+Listing ListBenchmarks(const BenchmarkProgram& program) {
+  const Exit all = List(program, {});
+  if (!all.ended_itself) return {.breakdown = DescribeFailure(all, 1, ": ")};
+  if (!all.failure.empty()) {
     throw UserError(fmt::format("{} cannot list its benchmarks: it {}", Shown(program.file),
-                                DescribeFailure(listing, 3, ": ")));
+                                DescribeFailure(all, 3, ": ")));
   }
   // What the program prints when asked for no benchmark at all is its banner.
+  const Exit none = List(program, {"--benchmark_filter=^$"});
   std::unordered_map<std::string, int> banner;
-  for (const std::string& line : LinesOf(List(program, {"--benchmark_filter=^$"}).output)) {
-    ++banner[WithoutNumbers(line)];
-  }
-  std::vector<ListedBenchmark> benchmarks;
+  for (const std::string& line : LinesOf(none.output)) ++banner[WithoutNumbers(line)];
+  Listing listing{.has_banner = !banner.empty(), .idle = none.usage};
   std::unordered_map<std::string, size_t> copies;
-  for (const std::string& line : LinesOf(listing.output)) {
-    if (const auto found = banner.find(WithoutNumbers(line));
-        found != banner.end() && found->second-- > 0) {
-      continue;
+  for (const std::string& line : LinesOf(all.output)) {
+    const auto found = banner.find(WithoutNumbers(line));
+    if (found != banner.end() && found->second > 0) {
+      --found->second;
+    } else {
+      listing.benchmarks.push_back({NameOfCopy(line, ++copies[line]), line});
     }
-    benchmarks.push_back({NameOfCopy(line, ++copies[line]), line});
   }
-  if (benchmarks.empty()) {
+  if (listing.benchmarks.empty()) {
     throw UserError(Shown(program.file) +
                     " lists no benchmark under --benchmark_list_tests. Is it a Google Benchmark "
                     "program?");
   }
-  return benchmarks;
+  return listing;
 }
 
 // A minimum time with no unit is the one form that every version of the library takes.
 Measurement::Measurement(const BenchmarkProgram& program, const Request& request)
     : name_(request.benchmark.name),
-      child_(LaunchOf(
-          program,
-          {"--benchmark_filter=" + ExactPattern(request.benchmark.registered_name),
-           fmt::format("--benchmark_min_time={:.6f}", request.min_time_s),
-           fmt::format("--benchmark_repetitions={}", request.repetitions),
-           "--benchmark_out=" + (folder_ / "results.json").string(), "--benchmark_out_format=json"},
-          request.core)) {}
+      child_(LaunchOf(program,
+                      {"--benchmark_filter=" + ExactPattern(request.benchmark.registered_name),
+                       fmt::format("--benchmark_min_time={:.6f}", request.min_time_s),
+                       fmt::format("--benchmark_repetitions={}", request.repetitions),
+                       fmt::format("--benchmark_out={}{}/results.json", folder_.Where().string(),
+                                   std::string(request.padding, '/')),
+                       "--benchmark_out_format=json"},
+                      request)) {}
 
 Measured Measurement::Finish() {
   Exit exit = child_.Wait();
@@ -100,7 +106,7 @@ Measured Measurement::Finish() {
   const bool reported = found != results.benchmarks.end();
   if (reported && (exit.failure.empty() || found->outcome == Outcome::kFailed)) {
     found->name = name_;
-    return {std::move(*found), std::move(results.context)};
+    return {std::move(*found), std::move(results.context), exit.usage};
   }
   if (exit.failure.empty()) exit.failure = unreadable.empty() ? "wrote no row for it" : unreadable;
   exit.output.clear();

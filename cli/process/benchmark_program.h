@@ -12,7 +12,7 @@ namespace spikebench {
 struct BenchmarkProgram {
   Path file;
   std::vector<std::string> arguments{};
-  double timeout_s = 120;
+  double timeout_s = 60;
   Path folder{};  // Where it runs; empty for here.
 };
 
@@ -22,19 +22,29 @@ struct ListedBenchmark {
   std::string registered_name;
 };
 
-// Throws UserError if the program cannot list them.
-std::vector<ListedBenchmark> ListBenchmarks(const BenchmarkProgram& program);
+struct Listing {
+  std::vector<ListedBenchmark> benchmarks{};
+  std::string breakdown{};  // How the program crashed or hung instead; empty if it did not.
+  bool has_banner = false;
+  Usage idle{};  // Of a run that measures nothing.
+};
+
+// Throws UserError for what is no Google Benchmark program.
+Listing ListBenchmarks(const BenchmarkProgram& program);
 
 struct Request {
   ListedBenchmark benchmark;
   double min_time_s = 0;
   int repetitions = 1;
   std::optional<int> core{};
+  bool count_threads = false;
+  size_t padding = 0;  // Bytes added to the arguments, which moves the stack.
 };
 
 struct Measured {
   Benchmark benchmark;  // A hang, a crash or an unreadable result makes it a failed one.
   Context context{};
+  Usage usage{};
 };
 
 // One benchmark in a fresh process, which starts at once.

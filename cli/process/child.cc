@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sched.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -68,6 +67,22 @@ std::string ReadStream(const Path& file) {
   return text;
 }
 
+int CountThreads(pid_t process) {
+  std::error_code error;
+  int threads = 0;
+  for (std::filesystem::directory_iterator task(fmt::format("/proc/{}/task", process), error), end;
+       !error && task != end; task.increment(error)) {
+    ++threads;
+  }
+  return threads;
+}
+
+#if defined(__APPLE__)
+constexpr double kBytesPerUnitOfPeak = 1;
+#else
+constexpr double kBytesPerUnitOfPeak = 1024;
+#endif
+
 }  // namespace
 
 std::string DescribeFailure(const Exit& exit, size_t lines, std::string_view separator) {
@@ -84,7 +99,9 @@ std::string DescribeFailure(const Exit& exit, size_t lines, std::string_view sep
 }
 
 Child::Child(const Launch& launch)
-    : timeout_s_(launch.timeout_s), deadline_(SecondsFromNow(launch.timeout_s)) {
+    : timeout_s_(launch.timeout_s),
+      count_threads_(launch.count_threads),
+      deadline_(SecondsFromNow(launch.timeout_s)) {
   HoldInterrupts();
   std::vector<std::string> command = launch.command;
   std::vector<char*> arguments;
@@ -124,26 +141,34 @@ bool Child::HasEnded() const {
          info.si_pid != 0;
 }
 
-int Child::Stop() {
+int Child::Stop(rusage* usage) {
   kill(-pid_, SIGTERM);
   for (const auto start = SteadyClock::now(); !HasEnded() && SecondsSince(start) < kGraceSeconds;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }
   kill(-pid_, SIGKILL);
   int status = 0;
-  waitpid(pid_, &status, 0);
+  wait4(pid_, &status, 0, usage);
   pid_ = -1;
   return status;
 }
 
 Exit Child::Wait() {
   SleepUntilSignal(SteadyClock::time_point());
-  while (!HasEnded() && SteadyClock::now() < deadline_) SleepUntilSignal(deadline_);
   Exit exit;
-  exit.timed_out = !HasEnded();
-  const int status = Stop();
-  if (exit.timed_out) {
-    exit.failure = fmt::format("hung: it was stopped after {} s", timeout_s_);
+  while (!HasEnded() && SteadyClock::now() < deadline_) {
+    if (count_threads_) exit.usage.threads = std::max(exit.usage.threads, CountThreads(pid_));
+    SleepUntilSignal(count_threads_ ? SecondsFromNow(0.001) : deadline_);
+  }
+  const bool timed_out = !HasEnded();
+  rusage usage{};
+  const int status = Stop(&usage);
+  exit.ended_itself = !timed_out && WIFEXITED(status);
+  exit.usage.wall_s = SecondsSince(start_);
+  exit.usage.peak_bytes = static_cast<double>(usage.ru_maxrss) * kBytesPerUnitOfPeak;
+  exit.usage.sleeps = usage.ru_nvcsw;
+  if (timed_out) {
+    exit.failure = fmt::format("hung, and was stopped after {:.3g} s", timeout_s_);
   } else if (WIFSIGNALED(status)) {
     exit.failure = fmt::format("crashed ({})", strsignal(WTERMSIG(status)));
   } else if (WEXITSTATUS(status) != 0) {

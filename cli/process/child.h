@@ -1,6 +1,7 @@
 // Running other programs.
 #pragma once
 
+#include <sys/resource.h>
 #include <sys/types.h>
 
 #include <limits>
@@ -18,13 +19,23 @@ struct Launch {
   Path folder{};
   std::optional<int> core{};
   double timeout_s = std::numeric_limits<double>::infinity();
+  bool count_threads = false;  // Wakes this process often, which would disturb a measurement.
+};
+
+// What the system saw the program do.
+struct Usage {
+  double wall_s = 0;
+  double peak_bytes = 0;
+  long sleeps = 0;  // The times that it gave up its core of its own accord.
+  int threads = 1;
 };
 
 struct Exit {
-  std::string failure;  // Such as "crashed (Segmentation fault)"; empty after exit status 0.
-  bool timed_out = false;
+  std::string failure;        // Such as "crashed (Segmentation fault)"; empty after exit status 0.
+  bool ended_itself = false;  // With any exit status: it neither crashed nor hung.
   std::string output;
   std::string errors;
+  Usage usage;
 };
 
 // The failure, with the last lines that the program printed.
@@ -44,10 +55,12 @@ class Child {
 
  private:
   [[nodiscard]] bool HasEnded() const;
-  int Stop();
+  int Stop(rusage* usage = nullptr);
 
   TemporaryFolder streams_;
   double timeout_s_;
+  bool count_threads_;
+  SteadyClock::time_point start_ = SteadyClock::now();
   SteadyClock::time_point deadline_;
   pid_t pid_ = -1;
 };

@@ -2,8 +2,10 @@
 
 import json
 import os
+import signal
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -69,3 +71,50 @@ class CommandTest(unittest.TestCase):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
         return path
+
+    def interrupt(self, arguments, cwd, when):
+        """Sends Ctrl-C once `when` holds, and returns the exit status."""
+        with subprocess.Popen([BIN / "spikebench", *arguments], cwd=cwd, env=self.env) as process:
+            while not when() and process.poll() is None:
+                time.sleep(0.01)
+            process.send_signal(signal.SIGINT)
+        return process.returncode
+
+
+SCRIPTED = BIN / "testing/scripted"
+
+
+def script(acts):
+    """What makes the scripted program do these things."""
+    return "".join(f"{name}\t{act}\n" for name, act in acts.items())
+
+
+class RepositoryTest(CommandTest):
+    """A repository whose build copies the scripted program, and notes each build outside."""
+
+    def setUp(self):
+        super().setUp()
+        self.env |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_SYSTEM": os.devnull}
+        for role in ("AUTHOR", "COMMITTER"):
+            self.env |= {f"GIT_{role}_NAME": "test", f"GIT_{role}_EMAIL": "test@example.invalid"}
+        self.env |= {"SCRIPTED": str(SCRIPTED), "BUILDS": str(self.write("builds", ""))}
+        self.repo = self.folder / "repo"
+        self.policy()
+        self.git("init", "--quiet", "--initial-branch=main")
+
+    def policy(self, **more):
+        build = 'echo >>"$BUILDS" && git status && test ! -e broken && cp "$SCRIPTED" bench'
+        self.write("repo/ci/gate.json", json.dumps({"build": build, "program": "bench"} | more))
+
+    def git(self, *arguments, cwd=None):
+        return self.run_program(["git", *arguments], cwd=cwd or self.repo).stdout.strip()
+
+    def commit(self, message="A change", **acts):
+        self.write("repo/bench.script", script(acts))
+        self.git("add", "--all")
+        self.git("commit", "--quiet", "--allow-empty", "-m", message)
+        return self.git("rev-parse", "HEAD")
+
+    def shallow_clone(self, branch):
+        self.git("clone", "--quiet", "--depth=1", "-b", branch, self.repo.as_uri(), "../clone")
+        return self.folder / "clone"

@@ -2,11 +2,9 @@
 
 import json
 import signal
-import subprocess
-import time
 from pathlib import Path
 
-from harness import BIN, CommandTest, results, strict_json
+from harness import CommandTest, results, strict_json
 
 NAME = "step/izhikevich/simd/best/f32/n:576"
 PICK = ("--filter", NAME + "$", "--baselines", "store")
@@ -121,10 +119,7 @@ class Check(CommandTest):
         self.adopt({NAME: [100] * 3})
         before = self.stored().read_bytes()
         self.script(50, 50, "hang")
-        command = [BIN / "spikebench", "baseline", "save", *SCRIPTED]
-        with subprocess.Popen(command, cwd=self.folder, env=self.env) as process:
-            while not (self.folder / "hanging").exists() and process.poll() is None:
-                time.sleep(0.01)
-            process.send_signal(signal.SIGINT)
-        self.assertEqual(process.returncode, -signal.SIGINT)
+        hanging = (self.folder / "hanging").exists
+        status = self.interrupt(["baseline", "save", *SCRIPTED], self.folder, hanging)
+        self.assertEqual(status, -signal.SIGINT)
         self.assertEqual(self.stored().read_bytes(), before)

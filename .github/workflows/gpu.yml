@@ -1,0 +1,31 @@
+# No pull_request trigger: only commits in this repository's own main reach the self-hosted machine.
+# Set the repository variable GPU_RUNNER to true once one is registered.
+name: GPU
+on:
+  push:
+    branches: [main]
+  workflow_dispatch:
+permissions:
+  contents: read
+concurrency:
+  group: gpu
+  cancel-in-progress: false
+
+jobs:
+  check:
+    if: ${{ vars.GPU_RUNNER == 'true' }}
+    runs-on: [self-hosted, linux, gpu]
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: scripts/test
+      - run: scripts/run --preset quick --filter /cuda/ --require cuda
+      - if: ${{ !cancelled() && hashFiles('results/report.md') != '' }}
+        run: cat results/report.md >>"$GITHUB_STEP_SUMMARY"
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: gpu
+          path: results

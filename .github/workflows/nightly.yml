@@ -1,0 +1,23 @@
+name: Nightly
+on:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+permissions:
+  contents: read
+
+jobs:
+  full-preset:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: scripts/build -DSPIKEBENCH_TESTS=OFF
+      - run: build/bin/spikebench run --preset full --out results/full.json
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: full-preset
+          path: results

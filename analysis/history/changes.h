@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace spikebench {
+
+// A step between two neighbouring points, or a drift from one point to a later one.
+struct Shift {
+  size_t from = 0;
+  size_t to = 0;
+  double ratio = 1;
+  bool gradual = false;
+};
+
+// The changes past `threshold` in a series of times above 0. The more series are searched, the more
+// evidence each change needs. docs/history.md gives the method.
+std::vector<Shift> FindShifts(const std::vector<double>& times, double threshold,
+                              size_t series_count);
+
+}  // namespace spikebench

@@ -1,0 +1,141 @@
+#include "cli/gate/builds.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "cli/gate/snapshot.h"
+#include "cli/terminal.h"
+#include "support/text.h"
+
+namespace spikebench {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kCommitsKept = 4;
+// As long as a short hash, so that both sides' paths, and so their programs' layouts, match.
+constexpr std::string_view kWorkingTree = "working-tree";
+
+Path Beside(const Path& tree, const char* extension) { return Path(tree).concat(extension); }
+
+// Makes a folder a git worktree while it is built, so that git works in it. Afterwards the files
+// stay, and git knows nothing of them.
+class Worktree {
+ public:
+  Worktree(const Repository& repository, Path tree, const std::string& commit)
+      : tree_(std::move(tree)), records_(repository.GitFolder() / "worktrees") {
+    Detach();  // A run that was killed outright had no chance to.
+    try {
+      Git(repository.Root(),
+          {"worktree", "add", "--quiet", "--detach", "--no-checkout", Seed(), commit});
+      fs::create_directories(tree_);
+      fs::rename(Seed() / ".git", tree_ / ".git");
+      Git(tree_, {"worktree", "repair"});
+    } catch (...) {
+      Detach();
+      throw;
+    }
+  }
+  Worktree(const Worktree&) = delete;
+  Worktree& operator=(const Worktree&) = delete;
+  ~Worktree() { Detach(); }
+
+ private:
+  // git adds a worktree only at an empty folder.
+  [[nodiscard]] Path Seed() const { return Beside(tree_, ".seed"); }
+
+  // Starts no process, so that a second Ctrl-C cannot cut it short. `git worktree prune` would also
+  // drop the records of the user's own worktrees on absent drives.
+  void Detach() const noexcept {
+    std::error_code ignored;
+    fs::remove_all(records_ / Seed().filename(), ignored);
+    fs::remove(records_, ignored);
+    fs::remove(tree_ / ".git", ignored);
+    fs::remove_all(Seed(), ignored);
+  }
+
+  Path tree_;
+  Path records_;
+};
+
+}  // namespace
+
+Builds::Builds(Repository repository, std::string command, Path program)
+    : repository_(std::move(repository)),
+      command_(std::move(command)),
+      program_(std::move(program)),
+      cache_(repository_.GitFolder() / "spikebench"),
+      lock_(cache_, [announced = false]() mutable {
+        if (!std::exchange(announced, true)) PrintMessage("Waiting for another gate to finish.");
+        SleepUntilSignal(SecondsFromNow(0.2));
+      }) {}
+
+Path Builds::TreeOf(const std::string& name) const {
+  return cache_ / (name.substr(0, kWorkingTree.size()) + "-" + ShortHash(command_));
+}
+
+void Builds::Build(const Path& tree, const std::string& what) const {
+  PrintMessage(fmt::format("Building {}.", what));
+  const Exit exit = RunToEnd({.command = {"env", "-u", "GIT_INDEX_FILE", "-u", "GIT_DIR", "-u",
+                                          "GIT_WORK_TREE", "sh", "-c", "exec 2>&1\n" + command_},
+                              .folder = tree});
+  WriteAtomically(Beside(tree, ".log"), exit.output);
+  if (!exit.failure.empty()) {
+    throw BuildFailed(fmt::format("the build of {} {}\nIts whole output is in {}", what,
+                                  DescribeFailure(exit, 15, "\n  "), Shown(Beside(tree, ".log"))));
+  }
+  if (!fs::is_regular_file(tree / program_)) {
+    throw BuildFailed(fmt::format("the build of {} left no {} in {}; is --program right?", what,
+                                  Shown(program_), Shown(tree)));
+  }
+}
+
+Path Builds::OfCommit(const std::string& commit) {
+  Path tree = TreeOf(commit);
+  const Path built = Beside(tree, ".built");
+  if (!fs::exists(built) || !fs::exists(tree / program_)) {
+    fs::remove(built);
+    fs::remove_all(tree);
+    WriteAtomically(Beside(tree, ".log"), "");
+    ForgetOldCommits();
+    const Worktree worktree(repository_, tree, commit);
+    Git(tree, {"reset", "--quiet", "--hard"});
+    if (fs::exists(tree / ".gitmodules")) {
+      Git(tree, {"submodule", "--quiet", "update", "--init", "--recursive"});
+    }
+    Build(tree, repository_.Describe(commit));
+  }
+  WriteAtomically(built, commit + "\n");
+  fs::last_write_time(Beside(tree, ".log"), fs::file_time_type::clock::now());
+  return tree;
+}
+
+Path Builds::OfWorkingTree() {
+  Path tree = TreeOf(std::string(kWorkingTree));
+  UpdateSnapshot(repository_.Root(), tree, Beside(tree, ".files"));
+  const Worktree worktree(repository_, tree, repository_.Resolve("HEAD"));
+  Git(tree, {"read-tree", "HEAD"});
+  Build(tree, "the working tree");
+  return tree;
+}
+
+// A tree's log is touched whenever it is used.
+void Builds::ForgetOldCommits() const {
+  std::vector<fs::directory_entry> logs;
+  for (const fs::directory_entry& entry : fs::directory_iterator(cache_)) {
+    if (entry.path().extension() == ".log" &&
+        !entry.path().filename().string().starts_with(kWorkingTree)) {
+      logs.push_back(entry);
+    }
+  }
+  std::ranges::sort(logs, std::greater(), [](const auto& log) { return log.last_write_time(); });
+  for (size_t i = kCommitsKept; i < logs.size(); ++i) {
+    for (const char* extension : {".built", "", ".log"}) {
+      fs::remove_all(Path(logs[i].path()).replace_extension(extension));
+    }
+  }
+}
+
+}  // namespace spikebench

@@ -1,0 +1,225 @@
+"""Measures the error rates of `gate` and `check` here, with those of compare.py beside them.
+
+Needs `scripts/test`'s build, SciPy and Google Benchmark's tools (Debian: libbenchmark-tools).
+Each part adds its runs to FOLDER; `report` prints the table of docs/method.md from all of them.
+"""
+
+import argparse
+import contextlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from scipy.stats import binomtest
+
+BIN = Path(os.environ.get("SPIKEBENCH_BIN", Path(__file__).parents[2] / "build/bin")).resolve()
+COMPARE_PY = os.environ.get("COMPARE_PY", "/usr/share/benchmark/compare.py")
+MODELS = ["izhikevich", "wilson", "morris_lecar", "hodgkin_huxley"]
+EVERYDAY = "hash_chain sum_16k sum_1m expf map unordered_map sort copy to_string find divide matrix"
+
+Plan = dict[str, float]
+Record = dict[str, Any]
+
+
+@dataclass
+class Subject:
+    base: Path
+    new: Path
+    single: list[str]
+    threaded: list[str]
+    pattern: str
+
+    def filter(self, names: list[str]) -> str:
+        return self.pattern.format("|".join(names))
+
+
+SUBJECTS = {
+    "suite": Subject(
+        BIN / "spikebench-suite",
+        BIN / "testing/planted_suite",
+        [f"{m}/{v}/f32" for m in MODELS for v in ("scalar/naive", "simd/vector", "simd/best")],
+        [f"{m}/openmp/persistent/f32" for m in MODELS[1:]],
+        "({})/n:9216(/real_time)?$",
+    ),
+    "unrelated": Subject(
+        BIN / "testing/unrelated_old",
+        BIN / "testing/unrelated_new",
+        [f"single/{name}" for name in EVERYDAY.split()],
+        [f"threaded/{name}" for name in ("hash_chain", "sum_16k", "expf")],
+        "^({})($|/)",
+    ),
+}
+
+
+def call(command: list[Any], plan: Plan) -> str:
+    planted = " ".join(f"{name} {share}" for name, share in plan.items())
+    done = subprocess.run(
+        [str(word) for word in command],
+        env=os.environ | {"NEW_SLOWDOWNS": planted},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    if done.returncode > 1:
+        sys.exit(done.stderr)
+    return done.stdout
+
+
+def verdicts(answer: str, plan: Plan) -> list[Record]:
+    return [
+        row | {"planted": next((s for n, s in plan.items() if f"/{n}/" in f"/{row['name']}/"), 0)}
+        for row in json.loads(answer)["benchmarks"]
+    ]
+
+
+def compare_py(subject: Subject, plan: Plan, folder: Path) -> list[Record]:
+    """Each program runs once, with ten repetitions; the U test decides at its own 5%."""
+    flags = [f"--benchmark_filter={subject.filter(list(plan))}", "--benchmark_min_time=0.004"]
+    files = [folder / "plain-base.json", folder / "plain-new.json"]
+    for program, file in zip((subject.base, subject.new), files, strict=True):
+        call([program, *flags, "--benchmark_repetitions=10", f"--benchmark_out={file}"], plan)
+    call([sys.executable, COMPARE_PY, "-d", folder / "diff.json", "benchmarks", *files], plan)
+    rows = {row["name"]: row for row in json.loads((folder / "diff.json").read_text())}
+    tested = []
+    for name, row in rows.items():
+        if row.get("utest") and name + "_median" in rows:
+            change = rows[name + "_median"]["measurements"][0]["time"]
+            slower = row["utest"]["time_pvalue"] < 0.05 and change > 0.03
+            tested.append({"name": name, "verdict": "slower" if slower else "same"})
+    return verdicts(json.dumps({"benchmarks": tested}), plan)
+
+
+def run_gate(subject: Subject, plan: Plan, folder: Path) -> Record:
+    start = time.monotonic()
+    command = [BIN / "spikebench", "gate", subject.base, subject.new, "--format=json"]
+    answer = call([*command, "--filter", subject.filter(list(plan)), "--out", folder], plan)
+    seconds = time.monotonic() - start
+    return {
+        "rows": verdicts(answer, plan),
+        "seconds": seconds,
+        "peer": compare_py(subject, plan, folder),
+    }
+
+
+def run_check(plan: Plan, folder: Path, run: int) -> Record:
+    """Each run's baseline is the unchanged run of ten before, so there are many baselines."""
+    suite = SUBJECTS["suite"]
+    store = ["--baselines", folder / "baselines"]
+    pick = ["--filter", suite.filter(list(plan)), *store]
+    earlier = folder.parents[1] / f"check-unchanged/{max(run - 10, 0):03}/results.json"
+    source = ["--from", earlier, *store] if earlier.exists() else pick
+    call([BIN / "spikebench", "baseline", "save", *source], {})
+    command = [BIN / "spikebench", "check", *pick, "--suite", suite.new, "--format=json"]
+    return {"rows": verdicts(call([*command, "--out", folder], plan), plan)}
+
+
+@contextlib.contextmanager
+def neighbour() -> Iterator[None]:
+    """Computes and copies memory in bursts, on whichever core the system gives it."""
+    burst = "for _ in range(50): bytes(block), sum(range(99999))"
+    code = f"import time\nblock = bytearray(1 << 24)\nwhile True:\n {burst}\n time.sleep(0.02)"
+    with subprocess.Popen([sys.executable, "-c", code]) as process:
+        try:
+            yield
+        finally:
+            process.kill()
+
+
+def run_once(part: str, folder: Path, run: int) -> Record:
+    program, condition = part.split("-")
+    subject = SUBJECTS["suite" if program == "check" else program]
+    plan: Plan = dict.fromkeys(subject.single, 0)
+    if program == "check":
+        slowed = subject.single[run % 4 :: 4] if condition == "slowed" else []
+        return run_check(plan | dict.fromkeys(slowed, 0.25), folder, run)
+    if condition == "slowed":
+        plan = {name: (0.05, 0.05, 0.10)[(i + run) % 3] for i, name in enumerate(plan)}
+    elif condition == "threaded":
+        plan = {name: 0.15 if (i + run) % 3 else 0 for i, name in enumerate(subject.threaded)}
+    with neighbour() if condition == "busy" else contextlib.nullcontext():
+        return run_gate(subject, plan, folder)
+
+
+def rate(hits: list[bool]) -> str:
+    low, high = binomtest(sum(hits), len(hits)).proportion_ci()
+    return f"{sum(hits)} of {len(hits)} ({100 * low:.0f} to {100 * high:.0f}%)"
+
+
+def resampled(folder: Path, part: str, slowdown: float) -> str:
+    """Replays the part's unchanged runs, with the budget of pairs that their pace allows."""
+    runs = sorted(file.parent for file in (folder / part).glob("*/record.json"))
+    if not runs:
+        return ""
+    pool = folder / "pool"
+    shutil.rmtree(pool, ignore_errors=True)
+    for side in ["results"] if part.startswith("check") else ["base", "new"]:
+        (pool / side).mkdir(parents=True)
+        for run in runs:
+            shutil.copy(run / f"{side}.json", pool / side / f"{run.name}.json")
+    command: list[Any] = ["check", pool, slowdown]
+    if not part.startswith("check"):
+        records = [json.loads((run / "record.json").read_text()) for run in runs]
+        pairs = sum(row["samples"] for record in records for row in record["rows"])
+        command = ["gate", pool, slowdown, round(3 * pairs / sum(r["seconds"] for r in records))]
+    counts = [int(word) for word in call([BIN / "testing/resample", *command], {}).split()]
+    return f"{100 * (counts[3] / counts[2] if slowdown else counts[1] / counts[0]):.1f}%"
+
+
+def hits(records: list[Record], key: str, slowdown: float) -> list[bool]:
+    """A hit for each planted slowdown that was caught, or for each run with a false alarm."""
+    found = [
+        [row["verdict"] == "slower" for row in record.get(key, []) if row["planted"] == slowdown]
+        for record in records
+    ]
+    return [hit for run in found for hit in run] if slowdown else [any(r) for r in found if r]
+
+
+def report(folder: Path) -> None:
+    print("| part | counted | resampled | live | compare.py | s each |\n|---|---|--:|--:|--:|--:|")
+    for part in sorted({file.parents[1].name for file in folder.glob("*/*/record.json")}):
+        records = [json.loads(file.read_text()) for file in (folder / part).glob("*/record.json")]
+        rows = [row for record in records for row in record["rows"]]
+        seconds = sum(record.get("seconds", 0) for record in records) / len(rows)
+        for slowdown in sorted({row["planted"] for row in rows}):
+            source = part.replace("slowed", "unchanged")
+            peer = hits(records, "peer", slowdown)
+            cells = [
+                part,
+                f"{slowdown:.0%} slowdowns caught" if slowdown else "runs with a false alarm",
+                "" if "threaded" in part else resampled(folder, source, slowdown),
+                rate(hits(records, "rows", slowdown)),
+                rate(peer) if peer else "",
+                f"{seconds:.1f}" if seconds else "",
+            ]
+            print("| " + " | ".join(cells) + " |")
+
+
+def main() -> None:
+    parts = [f"{s}-{c}" for s in SUBJECTS for c in ("unchanged", "busy", "slowed", "threaded")]
+    parts += ["check-unchanged", "check-slowed"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument("parts", nargs="+", choices=[*parts, "all", "report"])
+    parser.add_argument("--runs", type=int, default=30)
+    options = parser.parse_args()
+    chosen = parts if "all" in options.parts else [p for p in options.parts if p != "report"]
+    # The parts take turns, so that all meet the same spells of noise.
+    for run in range(options.runs):
+        for part in chosen:
+            folder = options.folder / part / f"{run:03}"
+            if not (folder / "record.json").exists():
+                folder.mkdir(parents=True, exist_ok=True)
+                (folder / "record.json").write_text(json.dumps(run_once(part, folder, run)))
+    if {"all", "report"} & set(options.parts):
+        report(options.folder)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,115 @@
+"""gate --against and bisect, in scratch repositories."""
+
+import signal
+
+from harness import RepositoryTest, script
+
+A = "a/manual_time"
+
+
+class Against(RepositoryTest):
+    def against(self, ref, *more, code=0, cwd=None):
+        return self.verdicts("gate", "--against", ref, *more, code=code, cwd=cwd or self.repo)
+
+    def state(self):
+        files = {f: f.stat().st_mtime_ns for f in self.repo.rglob("*") if ".git" not in f.parts}
+        return files, self.git("status", "--porcelain"), self.git("worktree", "list")
+
+    def test_measures_uncommitted_edits_and_touches_nothing(self):
+        self.commit(a=10)
+        self.write("repo/bench.script", script({"a": 12}))
+        before = self.state()
+        self.assertEqual(self.against("HEAD", code=1, cwd=self.repo / "ci"), {A: "slower"})
+        self.assertEqual(self.state(), before)
+
+    def test_keeps_the_bases_build_and_follows_added_and_deleted_files(self):
+        self.commit(a=10)
+        untracked = self.write("repo/broken", "")
+        self.refused("gate", "--against=HEAD", naming="build of the working tree", cwd=self.repo)
+        untracked.unlink()
+        self.assertEqual(self.against("HEAD"), {A: "same"})
+        self.write("builds", "")
+        self.against("HEAD")
+        self.assertEqual((self.folder / "builds").read_text(), "\n")
+
+    def test_a_build_folder_that_git_does_not_ignore_stays_behind(self):
+        self.commit(a=10)
+        self.write("repo/broken/CMakeCache.txt", "")
+        self.assertEqual(self.against("HEAD"), {A: "same"})
+
+    def test_an_acceptance_is_listed_and_lapses_once_it_is_merged(self):
+        self.commit(a=10)
+        self.policy(accepted=[{"name": "a", "max_ratio": 1.5, "reason": "more exact"}])
+        self.commit(a=12)
+        answer = self.json("gate", "--against", "HEAD~", cwd=self.repo)
+        self.assertEqual(answer["policy_edits"], ["+ accepted a up to 1.5: more exact"])
+        self.commit(a=14)
+        self.assertEqual(self.against("HEAD~", code=1), {A: "slower"})
+
+    def test_fetches_what_a_shallow_clone_lacks(self):
+        first = self.commit(a=10)
+        self.git("branch", "topic")
+        self.commit(a=5)
+        self.git("switch", "--quiet", "topic")
+        self.commit(a=10.1)
+        clone = self.shallow_clone("topic")
+        self.assertEqual(self.against("origin/main", code=1, cwd=clone), {A: "slower"})
+        self.assertEqual(self.against("main", "--merge-base", cwd=clone), {A: "same"})
+        self.assertEqual(self.against(first, cwd=clone), {A: "same"})
+
+    def test_deepens_a_shallow_clone_for_an_ancestor(self):
+        for time in (10, 11, 12):
+            self.commit(a=time)
+        self.assertEqual(
+            self.against("HEAD~2", code=1, cwd=self.shallow_clone("main")), {A: "slower"}
+        )
+
+    def test_ctrl_c_during_a_build_leaves_no_worktree(self):
+        self.commit(a=10)
+        before = self.state()
+        call = ["gate", "--against=HEAD", "--build", 'echo >"$BUILDS"; sleep 600']
+        status = self.interrupt(call, self.repo, (self.folder / "builds").read_text)
+        self.assertEqual(status, -signal.SIGINT)
+        self.assertEqual(self.state(), before)
+
+    def test_wrong_calls_name_their_cause(self):
+        self.commit(a=10)
+        call = ("gate", "--against")
+        self.refused(*call, "nowhere", naming="'nowhere' is not a commit", cwd=self.repo)
+        self.refused(
+            *call, "HEAD", "--program=/bin/true", naming="from the repository's root", cwd=self.repo
+        )
+        self.refused(*call, "HEAD", "--program=other", naming="left no other", cwd=self.repo)
+        self.env["GIT_CEILING_DIRECTORIES"] = str(self.folder.parent)
+        self.refused(*call, "HEAD", naming="not a git repository")
+
+
+class Bisect(RepositoryTest):
+    def history(self, *times):
+        """A time of None is a commit that does not build."""
+        commits = []
+        for time in times:
+            (self.repo / "broken").unlink(missing_ok=True)
+            if time is None:
+                self.write("repo/broken", "")
+            commits.append(self.commit(a=time, steady=10))
+        return commits
+
+    def test_names_the_commit_and_skips_those_that_do_not_build(self):
+        commits = self.history(10, 10, 10.1, 13, None, 13, 13, 13)
+        answer = self.json("bisect", commits[0], cwd=self.repo)
+        self.assertEqual((answer["benchmark"], answer["commit"]), (A, commits[3]))
+        self.assertEqual(answer["skipped"], [commits[4]])
+        self.assertEqual(self.git("status", "--porcelain"), "")
+
+    def test_names_all_that_a_broken_commit_leaves_possible(self):
+        commits = self.history(10, None, 13)
+        answer = self.json("bisect", commits[0], cwd=self.repo)
+        self.assertEqual((answer["commit"], answer["candidates"]), (None, commits[1:]))
+
+    def test_says_so_when_nothing_is_slower(self):
+        commits = self.history(10, 10)
+        self.assertIn(
+            "No benchmark", self.spikebench("bisect", commits[0], code=3, cwd=self.repo).stdout
+        )
+        self.refused("bisect", *reversed(commits), naming="does not come before", cwd=self.repo)

@@ -1,0 +1,58 @@
+"""The steps that the GitHub Action, the GitLab template and the workflows run."""
+
+from concurrent.futures import ThreadPoolExecutor
+from xml.etree import ElementTree
+
+from harness import BIN, SOURCE, RepositoryTest, results
+
+
+class CiScripts(RepositoryTest):
+    def setUp(self):
+        super().setUp()
+        self.env["SPIKEBENCH"] = str(BIN / "spikebench")
+
+    def pull_request(self, **acts):
+        self.env["SPIKEBENCH_BASE"] = self.commit(**dict.fromkeys(acts, 10))
+        self.commit(**acts)
+        self.env |= {"GITHUB_ACTIONS": "true", "SPIKEBENCH_OUT": str(self.folder / "out")}
+        self.env["GITHUB_STEP_SUMMARY"] = str(self.write("summary", ""))
+        self.env["GITHUB_OUTPUT"] = str(self.write("output", ""))
+        return self.shallow_clone("main")
+
+    def test_a_planted_slowdown_fails_with_a_summary_an_annotation_and_reports(self):
+        done = self.run_program([SOURCE / "ci/run-gate"], 1, self.pull_request(a=11, b=10))
+        self.assertIn("\n::error title=spikebench::a/manual_time: slower, +10.0%", done.stdout)
+        self.assertIn("**slower**", (self.folder / "summary").read_text())
+        self.assertEqual((self.folder / "output").read_text(), "verdict=regression\n")
+        self.assertEqual(
+            ElementTree.parse(self.folder / "out/junit.xml").getroot()[0].get("failures"), "1"
+        )
+
+    def test_an_input_is_never_run_as_a_command(self):
+        clone = self.pull_request(a=10)
+        self.env["SPIKEBENCH_FILTER"] = "^a/|$(touch run)`touch run`\"; touch run; '"
+        self.run_program([SOURCE / "ci/run-gate"], 0, clone)
+        self.assertEqual(list(self.folder.rglob("run")), [])
+
+    def test_a_gate_that_cannot_run_says_so_in_the_summary(self):
+        clone = self.pull_request(a=10)
+        self.env["SPIKEBENCH_BUILD"] = "false"
+        self.run_program([SOURCE / "ci/run-gate"], 2, clone)
+        self.assertIn("could not run", (self.folder / "summary").read_text())
+
+    def test_two_jobs_record_history_on_a_new_data_branch_at_once(self):
+        self.commit()
+        self.git("clone", "--quiet", "--bare", ".", "../remote")
+
+        def job(time):
+            self.git(
+                "clone", "--quiet", "--depth=1", (self.folder / "remote").as_uri(), f"../job{time}"
+            )
+            file = self.write(f"{time}.json", results({"a": [time]}))
+            self.run_program([SOURCE / "ci/record-history", file], cwd=self.folder / f"job{time}")
+
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(job, (10, 30)))
+        self.git("clone", "--quiet", "--branch=benchmark-history", "../remote", "../data")
+        self.assertEqual(self.json("history", "--history=data")["series"][0]["times_ns"], [20])
+        self.assertFalse((self.folder / "data/ci").exists())

@@ -1,0 +1,133 @@
+"""The gate, end to end, on a Google Benchmark program with scripted times."""
+
+import json
+import signal
+import time
+from pathlib import Path
+
+from harness import SCRIPTED, CommandTest, script
+
+MANUAL = "/manual_time"
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rsplit(") ", 1)[1][0] != "Z"
+    except OSError:
+        return False
+
+
+class Gate(CommandTest):
+    def gate(self, base, new):
+        for name, acts in (("base", base), ("new", new)):
+            self.write(name + ".script", script(acts))
+            if not (self.folder / name).exists():
+                (self.folder / name).symlink_to(SCRIPTED)
+        return "gate", "base", "new"
+
+    def rows(self, *arguments, code=0):
+        rows = self.json(*arguments, code=code)["benchmarks"]
+        return {row["name"].removesuffix(MANUAL): row for row in rows}
+
+    def test_gives_each_kind_of_verdict_worst_first(self):
+        base = {"same": 10, "near": 10, "slow": 10, "quick": 10, "gone": 10}
+        new = {"same": 10, "near": 10.2, "slow": 10.5, "quick": 5, "added": 10}
+        rows = self.rows(*self.gate(base, new), code=1)
+        self.assertEqual(list(rows), ["gone", "slow", "quick", "added", "same", "near"])
+        verdicts = [row["verdict"] for row in rows.values()]
+        self.assertEqual(verdicts, ["missing", "slower", "faster", "new", "same", "same"])
+        for key in ("ratio", "ratio_low", "ratio_high"):
+            self.assertAlmostEqual(rows["slow"][key], 1.05)
+        self.assertEqual((rows["slow"]["clock"], rows["slow"]["detectable"]), ("real", 0.03))
+        self.assertEqual(rows["slow"]["exact_changes"], {"flops": {"base": 10, "new": 10.5}})
+
+    def test_awkward_names_and_banners_are_no_trouble(self):
+        names = ["f<a, b>/(x|y)*", "[1]+{2}?^$\\.", "-dash", "a b"]
+        acts = {"Welcome": "banner"} | dict.fromkeys(names, 10)
+        answer = self.json(*self.gate(acts, acts))
+        self.assertEqual([row["name"] for row in answer["benchmarks"]], [n + MANUAL for n in names])
+        self.assertEqual({row["verdict"] for row in answer["benchmarks"]}, {"same"})
+        self.assertIn("new prints a banner, which was ignored.", answer["notes"])
+
+    def test_names_what_crashes_or_fails_and_measures_the_rest(self):
+        base = {"a": 10, "b": 10, "c": 10, "mended": "crash"}
+        new = {"a": "crash", "b": "error", "c": 10, "mended": 10}
+        rows = self.rows(*self.gate(base, new), code=1)
+        self.assertEqual(
+            [row["verdict"] for row in rows.values()], ["failed", "failed", "new", "same"]
+        )
+        self.assertIn("crashed (Abort", rows["a"]["note"])
+        self.assertEqual(rows["b"]["note"], "it went wrong")
+
+    def test_a_program_that_crashes_at_its_start_fails_every_benchmark(self):
+        rows = self.rows(*self.gate({"a": 10}, {"a": "crash at the start"}), code=1)
+        self.assertIn("at its start the program crashed", rows["a"]["note"])
+
+    def assert_nothing_survives(self):
+        pids = [file.suffix[1:] for file in self.folder.glob("hanging.*")]
+        self.assertEqual(len(pids), 2)
+        deadline = time.monotonic() + 60
+        while any(map(is_running, pids)) and time.monotonic() < deadline:
+            time.sleep(0.01)
+        self.assertFalse(any(map(is_running, pids)))
+
+    def test_a_hang_is_stopped_with_its_children_and_named(self):
+        rows = self.rows(*self.gate({"a": 10}, {"a": "hang"}), "--timeout", "5", code=1)
+        self.assertIn("hung", rows["a"]["note"])
+        self.assert_nothing_survives()
+
+    def test_ctrl_c_leaves_no_process_and_no_file(self):
+        self.env["TMPDIR"] = str(self.write("temporary/keep", "").parent)
+        status = self.interrupt(
+            self.gate({"a": 10}, {"a": "hang"}),
+            self.folder,
+            lambda: len(list(self.folder.glob("hanging.*"))) == 2,
+        )
+        self.assertEqual(status, -signal.SIGINT)
+        self.assert_nothing_survives()
+        self.assertEqual([file.name for file in (self.folder / "temporary").iterdir()], ["keep"])
+
+    def test_alternates_what_cannot_share_a_core(self):
+        self.write("lax.json", json.dumps({"threshold": "1e9%"}))
+        base = {"sleep": "spin", "threads": "threads", "helper": "spin", "large": "large"}
+        new = base | {"sleep": "sleep", "helper": "helper"}
+        rows = self.rows(*self.gate(base, new), "--policy", "lax.json")
+        self.assertEqual({row["clock"] for row in rows.values()}, {"real"})
+        self.assertIn("it waits", rows["sleep"]["note"])
+        self.assertIn("it has threads", rows["threads/threads:2"]["note"])
+        self.assertIn("it has threads", rows["helper"]["note"])
+        self.assertRegex(rows["large"]["note"], "alternated: it(s data would crowd| waits)")
+
+    def test_sides_that_share_a_core_are_compared_by_cpu_time(self):
+        policy = {"threshold": "1e9%", "overrides": [{"match": "a", "pairing": "together"}]}
+        self.write("ci/gate.json", json.dumps(policy))
+        rows = self.rows(*self.gate({"a": "spin"}, {"a": "spin"}), "--out", "out")
+        self.assertEqual(rows["a"]["clock"], "cpu")
+        recorded = json.loads((self.folder / "out/new.json").read_text())["benchmarks"]
+        self.assertGreaterEqual(len(recorded), 11)
+
+    def test_what_the_budget_does_not_reach_is_inconclusive(self):
+        call = (*self.gate({"a": 10}, {"a": 10}), "--budget", "0.001")
+        self.assertEqual(self.verdicts(*call), {"a" + MANUAL: "inconclusive"})
+        self.spikebench(*call, "--strict", code=3)
+
+    def test_the_printed_entries_make_it_pass_until_the_base_has_them(self):
+        call = self.gate({"a": 10, "old": 10, "gone": 10}, {"a": 12, "renamed": 10})
+        printed = self.spikebench(*call, code=1).stdout.splitlines()
+        entries = [line for line in printed if line.startswith('  "') and "old" not in line]
+        policy = json.loads("{" + ",".join(entries).replace('""', '"more exact"') + "}")
+        self.write(
+            "ci/gate.json", json.dumps(policy | {"renames": [{"from": "old", "to": "renamed"}]})
+        )
+        self.assertIn("1 slower and accepted, 1 same", self.spikebench(*call).stdout)
+        self.assertIn("lapsed", self.spikebench(*call, "--base-policy=ci/gate.json", code=1).stdout)
+
+    def test_wrong_calls_name_their_cause(self):
+        call = self.gate({"a": 10}, {"a": 10})
+        self.refused("gate", "base", naming="two programs or --against")
+        self.refused("gate", "base", "./absent", naming="cannot run ./absent")
+        self.refused("gate", "base", "true", naming="Is it a Google Benchmark program?")
+        self.refused(*call, "--filter", "zzz", naming="matches no benchmark")
+        self.refused(*call, "--threshold", "5", naming="5% or 0.05")
+        self.refused(*call, "--preset", "quick", naming="only spikebench-suite has presets")
+        self.spikebench(*self.gate({"a": 10}, {"b": 10}), code=3)

@@ -1,0 +1,56 @@
+"""history add and history."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+from harness import RepositoryTest, results
+
+
+class History(RepositoryTest):
+    def add(self, label, times, *more, context=None, cwd=None):
+        file = self.write(f"run {label}.json", results(times, context))
+        self.spikebench("history", "add", file, *more, cwd=cwd)
+
+    def test_finds_the_commit_of_a_step_across_a_rename(self):
+        commits = [self.commit() for _ in range(8)]
+        for i in (7, 2, 5, 0, 3, 6, 1, 4):
+            times = {"old/8" if i < 2 else "new/8": [100 if i < 5 else 120]}
+            self.add(i, times, "--commit", commits[i], cwd=self.repo)
+        self.policy(renames=[{"from": "old", "to": "new"}])
+        answer = self.json("history", cwd=self.repo)
+        self.assertEqual([series["commits"] for series in answer["series"]], [commits])
+        (change,) = answer["changes"]
+        self.assertEqual((change["kind"], change["commit"]), ("step", commits[5]))
+        self.assertIn("+20.0%", self.spikebench("history", cwd=self.repo).stdout)
+
+    def test_keeps_a_series_for_each_machine_whatever_its_host_name(self):
+        for i in range(6):
+            context = {"num_cpus": 2 + i % 2, "host_name": f"runner {i}"}
+            self.add(i, {"a": [100]}, f"--commit=c{i}", f"--time={i}", context=context)
+        commits = [series["commits"] for series in self.json("history")["series"]]
+        self.assertEqual(commits, [["c0", "c2", "c4"], ["c1", "c3", "c5"]])
+
+    def test_writers_at_once_lose_nothing(self):
+        with ThreadPoolExecutor(8) as pool:
+            list(
+                pool.map(lambda i: self.add(i, {"a": [i]}, "--commit=c", "--time=1"), range(1, 10))
+            )
+        self.assertEqual(self.json("history")["series"][0]["times_ns"], [5])
+
+    def test_two_branches_merge_without_a_conflict(self):
+        commit = self.commit()
+        for branch, time in (("one", 10), ("two", 30)):
+            self.git("switch", "--quiet", "--create", branch, commit)
+            self.add(branch, {"a": [time]}, cwd=self.repo)
+            self.commit()
+        self.git("merge", "--quiet", "--no-edit", "one")
+        self.assertEqual(self.json("history", cwd=self.repo)["series"][0]["times_ns"], [20])
+
+    def test_wrong_input_names_its_cause(self):
+        self.refused("history", naming="there is no run in history")
+        dirty = self.write("dirty.json", results({"a": [1]}, {"commit": "abc-dirty"}))
+        self.refused("history", "add", dirty, naming="uncommitted edits")
+        self.write(
+            "history/stray.json", json.dumps({"benchmarks": [{"name": "a", "real_time": 1}]})
+        )
+        self.refused("history", naming="stray.json was not stored by")
