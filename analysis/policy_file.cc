@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
+#include <tuple>
 
 #include "analysis/json.h"
 #include "analysis/read/decode.h"
@@ -102,6 +104,19 @@ Override ParseOverride(const Field& entry) {
   return rule;
 }
 
+// A parser keeps only the last of two, which would silently drop the entries of the first.
+void RefuseRepeatedKeys(const std::string& text, const Field& root) {
+  std::set<std::string> keys;
+  const auto note = [&](int depth, Json::parse_event_t event, const Json& key) {
+    if (depth == 1 && event == Json::parse_event_t::key &&
+        !keys.insert(key.get<std::string>()).second) {
+      root.Refuse(Printable(OneLine(key)) + " is there twice; join the two");
+    }
+    return true;
+  };
+  std::ignore = Json::parse(text, note, true, /*ignore_comments=*/true);
+}
+
 void ParseSettings(const Field& root, Policy& policy) {
   if (const auto field = root.Find("schema"); field && field->NumberAbove(0) > 1) {
     field->Refuse("this policy is for a newer spikebench");
@@ -157,6 +172,7 @@ Policy ParsePolicy(std::string bytes, const std::string& source, Policy defaults
   root.RequireObjectOf({"schema", "threshold", "seconds_per_benchmark", "timeout_seconds", "filter",
                         "build", "program", "arguments", "overrides", "renames", "removals",
                         "accepted"});
+  RefuseRepeatedKeys(text, root);
   Policy policy = std::move(defaults);
   ParseSettings(root, policy);
   for (const Field& entry : root.Items("overrides"))

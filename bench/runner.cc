@@ -12,7 +12,7 @@ namespace spikebench {
 
 namespace {
 
-// An idle GPU takes some tens of milliseconds to reach its clocks.
+// The GPU idles during each check, and then takes tens of milliseconds to reach its clocks.
 void WarmUp(Kernel& kernel, int steps) {
   const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
   while (std::chrono::steady_clock::now() < end) kernel.AdvanceTimed(steps);
@@ -60,13 +60,13 @@ void Runner::Prepare(const BenchmarkCase& benchmark) {
   const Verification verified = Verify(record, *kernel, setup, steps);
   if (!verified.fault.empty()) throw std::runtime_error("wrong result: " + verified.fault);
   const size_t spikes = CountSpikes(*kernel, setup.neurons, steps);
-  if (record.on_device) WarmUp(*kernel, steps);
   prepared_ = {&benchmark, std::move(kernel), verified.max_error_mv, spikes};
 }
 
 void Runner::Time(benchmark::State& state, const BenchmarkCase& benchmark) const {
   Kernel& kernel = *prepared_.kernel;
   const int steps = StepsPerIteration(*benchmark.kernel);
+  if (benchmark.kernel->on_device) WarmUp(kernel, steps);
   for ([[maybe_unused]] auto iteration : state) {
     if (const auto seconds = kernel.AdvanceTimed(steps)) state.SetIterationTime(*seconds);
   }

@@ -48,7 +48,10 @@ bool InQuickPreset(const NameParts& name, bool any_size) {
 }
 
 bool InFullPreset(const NameParts& name, bool any_size) {
-  return any_size || !name.has_axes || name.neurons == kInCache || name.neurons == kLarge;
+  if (any_size || !name.has_axes) return true;
+  // Smaller populations fit a large GPU's L2 cache, or leave most of it idle.
+  if (name.backend == "cuda") return name.neurons >= kOutOfCache;
+  return name.neurons == kInCache || name.neurons == kLarge;
 }
 
 }  // namespace

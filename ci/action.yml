@@ -3,8 +3,7 @@ description: Fails a change that makes a Google Benchmark program slower than it
 
 inputs:
   base:
-    description: The commit or branch whose merge base is measured.
-    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+    description: The commit or branch whose merge base is measured. The default is the pull request's base.
   build:
     description: The command that builds a tree, from its root. The default is the policy's, or CMake.
   program:
@@ -41,6 +40,7 @@ runs:
         SPIKEBENCH: ${{ runner.temp }}/spikebench/bin/spikebench
         SPIKEBENCH_OUT: ${{ runner.temp }}/spikebench-results
         SPIKEBENCH_BASE: ${{ inputs.base }}
+        EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
         SPIKEBENCH_BUILD: ${{ inputs.build }}
         SPIKEBENCH_PROGRAM: ${{ inputs.program }}
         SPIKEBENCH_FILTER: ${{ inputs.filter }}

@@ -24,8 +24,8 @@ struct Naive {
   static constexpr bool kFused = false;
   static constexpr bool kGraph = false;
   static constexpr Transfers kTransfers = Transfers::kNone;
-  // Those whose block size is swept must fit 1024 threads, so 64 registers.
-  static constexpr bool kSweepsBlocks = false;
+  // To the 64 that a block of 1024 threads leaves to each.
+  static constexpr bool kCapsRegisters = false;
 };
 
 struct Coalesced : Naive {
@@ -124,7 +124,7 @@ template <class Text, class Real>
 struct Best : Ballot {
   static constexpr bool kSingle = std::is_same_v<Real, float>;
   static constexpr Rung kRung{"best", kSingle ? "vector4" : "graph",
-                              "wide accesses, the cheapest rates and a graph, combined"};
+                              "the cheapest rates and a graph, with wide accesses in float32"};
   static constexpr RateMethod kRates =
       Text::kRates == 0 ? RateMethod::kExact
                         : (kSingle ? RateMethod::kFastMath : RateMethod::kSharedExp);
@@ -132,7 +132,7 @@ struct Best : Ballot {
   static constexpr unsigned kNeuronsPerThread = kSingle ? 4 : 1;
   static constexpr bool kWideAccess = kSingle;
   static constexpr bool kGraph = true;
-  static constexpr bool kSweepsBlocks = true;
+  static constexpr bool kCapsRegisters = true;
 };
 
 template <class Text, class Real>

@@ -10,7 +10,7 @@ using Text = SPIKEBENCH_MODEL;
 template <class Real, class Design>
 auto FunctionOf() {
   using Code = DeviceCodeOf<Design>;
-  if constexpr (Code::kSweepsBlocks || std::is_same_v<Code, Ballot>) {
+  if constexpr (Code::kCapsRegisters) {
     return &StepNeuronsInAnyBlock<Text, Real, Code>;
   } else {
     return &StepNeurons<Text, Real, Code>;

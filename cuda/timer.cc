@@ -7,16 +7,21 @@ namespace spikebench::cuda {
 Timer::Timer(const Device& device, bool flush_l2)
     : flush_bytes_(2 * device.l2_bytes),
       flush_(flush_l2 ? AllocateOnDevice(flush_bytes_) : nullptr),
-      monitor_(device.pci_address) {}
+      pci_address_(device.pci_address) {}
 
 double Timer::Seconds(cudaStream_t stream, const std::function<void()>& enqueue) {
-  if (flush_) Check(cudaMemsetAsync(flush_.get(), 0, flush_bytes_, stream), "flush L2");
+  if (!monitor_) monitor_.emplace(pci_address_);
+  if (flush_) {
+    Check(cudaMemsetAsync(flush_.get(), 0, flush_bytes_, stream), "flush L2");
+    // Or the launches would be queued during the flush, and their cost would go untimed.
+    Check(cudaStreamSynchronize(stream), "flush L2");
+  }
   Check(cudaEventRecord(start_.get(), stream), "record an event");
   enqueue();
   Check(cudaEventRecord(stop_.get(), stream), "record an event");
   // All is queued, so a slow answer from NVML cannot lengthen the time.
   if (const auto now = std::chrono::steady_clock::now(); now >= next_look_) {
-    throttled_ |= monitor_.IsThrottled().value_or(false);
+    throttled_ |= monitor_->IsThrottled().value_or(false);
     next_look_ = now + std::chrono::milliseconds(10);
   }
   Check(cudaEventSynchronize(stop_.get()), "run a kernel");

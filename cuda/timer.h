@@ -24,7 +24,8 @@ class Timer {
   Event stop_ = MakeEvent(true);
   size_t flush_bytes_;
   DeviceMemory flush_;
-  Monitor monitor_;
+  std::string pci_address_;
+  std::optional<Monitor> monitor_;  // Slow to start, so left until something is timed.
   std::chrono::steady_clock::time_point next_look_;
   bool throttled_ = false;
 };

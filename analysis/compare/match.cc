@@ -152,6 +152,12 @@ Comparison CompareResults(const Results& base, const Results& now, const Policy&
   if (base_of.empty() && comparison.not_comparable.empty()) {
     comparison.not_comparable = "the two sides have no benchmark name in common";
   }
+  const auto has = [&](auto holds) { return std::ranges::any_of(comparison.findings, holds); };
+  if (comparison.not_comparable.empty() &&
+      !has([](const Finding& f) { return f.base_ns && f.new_ns; }) &&
+      has([](const Finding& f) { return f.base_ns || f.new_ns; })) {
+    comparison.not_comparable = "no benchmark has a time on both sides";
+  }
   SortWorstFirst(comparison.findings);
   return comparison;
 }

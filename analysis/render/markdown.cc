@@ -62,8 +62,10 @@ std::string CodeBlock(const std::string& title, const std::vector<std::string>& 
   if (lines.empty()) return "";
   std::string code;
   for (const std::string& line : lines) {
-    if (code.size() < kBytesPerTable / 4) code += Printable(line) + "\n";
+    code += Printable(line) + "\n";
   }
+  if (code.size() > kBytesPerTable / 4)
+    code = "This is too long to show here. It is in the JSON.\n";
   return fmt::format("\n{0}\n\n{1}\n{2}{1}\n", Escaped(title), BackticksAround(code, 3), code);
 }
 
@@ -82,19 +84,15 @@ std::string RenderMarkdown(const Comparison& comparison) {
 
   std::vector<const Finding*> changed;
   std::vector<const Finding*> same;
-  std::vector<std::string> entries;
   for (const Finding& finding : comparison.findings) {
     const bool unchanged = finding.change == Change::kSame && finding.exact_changes.empty();
     (unchanged ? same : changed).push_back(&finding);
-    if (!finding.policy_entry.empty()) entries.push_back(finding.policy_entry);
   }
   if (!changed.empty()) text += "\n" + Table(changed);
   text += CodeBlock("This change edits the policy:", comparison.policy_edits);
-  if (!comparison.policy_file.empty() && comparison.not_comparable.empty()) {
-    text += CodeBlock(fmt::format("If this is intended, add to {} (a slowdown needs its reason):",
-                                  comparison.policy_file),
-                      entries);
-  }
+  text += CodeBlock(fmt::format("If this is intended, add to {} (a slowdown needs its reason):",
+                                comparison.policy_file),
+                    PolicyEntries(comparison));
   if (!same.empty()) {
     text += fmt::format("\n<details><summary>{} the same</summary>\n\n{}\n</details>\n",
                         CountOf(same.size(), "benchmark"), Table(same));

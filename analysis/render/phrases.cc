@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
 #include "analysis/statistics.h"
 #include "support/text.h"
@@ -90,6 +91,20 @@ std::string Remarks(const Finding& finding) {
         fmt::format("exact change: {} {:.6g} -> {:.6g}", change.counter, change.base, change.now));
   }
   return Join(remarks, "; ");
+}
+
+std::vector<std::string> PolicyEntries(const Comparison& comparison) {
+  if (comparison.policy_file.empty() || !comparison.not_comparable.empty()) return {};
+  std::map<std::string, std::vector<std::string>> items;
+  for (const Finding& finding : comparison.findings) {
+    const std::string& entry = finding.policy_entry;
+    if (entry.empty()) continue;
+    const size_t list = entry.find('[') + 1;
+    items[entry.substr(0, list)].push_back(entry.substr(list, entry.size() - list - 1));
+  }
+  std::vector<std::string> members;
+  for (const auto& [opening, list] : items) members.push_back(opening + Join(list, ", ") + "]");
+  return members;
 }
 
 std::string Explain(const Finding& finding) {

@@ -22,6 +22,9 @@ std::string DetectableText(const Finding& finding);
 // The note, and the exact changes.
 std::string Remarks(const Finding& finding);
 
+// What would accept every failure, as one member of the policy file for each key.
+std::vector<std::string> PolicyEntries(const Comparison& comparison);
+
 // All of a finding but its name, as one sentence.
 std::string Explain(const Finding& finding);
 

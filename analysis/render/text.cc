@@ -56,15 +56,9 @@ std::string RenderText(const Comparison& comparison, const TextStyle& style) {
   }
   text += Table(comparison, style);
   text += Section("This change edits the policy:", comparison.policy_edits);
-  if (!comparison.policy_file.empty() && comparison.not_comparable.empty()) {
-    std::vector<std::string> entries;
-    for (const Finding& finding : comparison.findings) {
-      if (!finding.policy_entry.empty()) entries.push_back(finding.policy_entry);
-    }
-    text += Section(fmt::format("If this is intended, add to {} (a slowdown needs its reason):",
-                                comparison.policy_file),
-                    entries);
-  }
+  text += Section(fmt::format("If this is intended, add to {} (a slowdown needs its reason):",
+                              comparison.policy_file),
+                  PolicyEntries(comparison));
   for (const std::string& warning : comparison.warnings) {
     text += "Warning: " + Printable(warning) + "\n";
   }

@@ -40,7 +40,11 @@ class Bisection {
     const Comparison ends = Measure(suspects_.back());
     const auto worst = std::ranges::find(ends.findings, Change::kSlower, &Finding::change);
     if (worst == ends.findings.end()) {
-      PrintMessage(Printable(Headline(ends)));
+      cause_ = "No slowdown was found between the two commits. " + Headline(ends);
+      if (!ends.findings.empty() && ends.findings.front().change <= Change::kInconclusive) {
+        cause_ +=
+            fmt::format(" {}: {}", ends.findings.front().name, Explain(ends.findings.front()));
+      }
       return std::nullopt;
     }
     PrintMessage(Printable(fmt::format("Following {}: {}", worst->name, Explain(*worst))));
@@ -68,8 +72,9 @@ class Bisection {
     }
   }
 
-  [[nodiscard]] std::string AsText(const Finding& worst) const {
-    std::string text = Printable(fmt::format("{}: {}", worst.name, Explain(worst))) + "\n";
+  [[nodiscard]] std::string AsText(const std::optional<Finding>& worst) const {
+    if (!worst) return Printable(cause_) + "\n";
+    std::string text = Printable(fmt::format("{}: {}", worst->name, Explain(*worst))) + "\n";
     text += suspects_.size() == 1 ? "The first slow commit is\n"
                                   : "The first slow commit is one of these; the others before the "
                                     "last do not build, or could not be judged\n";
@@ -83,7 +88,8 @@ class Bisection {
                      {"ratio", worst ? Json(worst->ratio.value_or(Ratio()).value) : Json()},
                      {"commit", worst && suspects_.size() == 1 ? Json(suspects_.front()) : Json()},
                      {"candidates", worst ? suspects_ : std::vector<std::string>()},
-                     {"skipped", skipped_}});
+                     {"skipped", skipped_},
+                     {"cause", worst ? Json() : Json(cause_)}});
   }
 
  private:
@@ -123,17 +129,14 @@ class Bisection {
   std::string good_;
   std::vector<std::string> suspects_;
   std::vector<std::string> skipped_;
+  std::string cause_;  // Why there is nothing to follow.
 };
 
 int Bisect(const Options& options) {
   Bisection bisection(options);
   const std::optional<Finding> worst = bisection.FindWorst();
   if (worst) bisection.Narrow();
-  if (options.verdict.format == "json") {
-    PrintResult(bisection.AsJson(worst));
-  } else {
-    PrintResult(worst ? bisection.AsText(*worst) : "No benchmark is slower at the later commit.\n");
-  }
+  PrintResult(options.verdict.format == "json" ? bisection.AsJson(worst) : bisection.AsText(worst));
   return worst ? 0 : 3;
 }
 

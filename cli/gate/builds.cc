@@ -14,11 +14,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kCommitsKept = 4;
+constexpr size_t kTreesKept = 5;
 // As long as a short hash, so that both sides' paths, and so their programs' layouts, match.
 constexpr std::string_view kWorkingTree = "working-tree";
 
 Path Beside(const Path& tree, const char* extension) { return Path(tree).concat(extension); }
+
+// A build that another compiler or other flags made must not be used again.
+std::string DescribeToolchain() {
+  return RunToEnd(
+             {{"sh", "-c",
+               R"(echo "$CC;$CXX;$CFLAGS;$CXXFLAGS;$CPPFLAGS;$LDFLAGS"; ${CXX:-c++} --version)"}})
+      .output;
+}
 
 // Makes a folder a git worktree while it is built, so that git works in it. Afterwards the files
 // stay, and git knows nothing of them.
@@ -32,7 +40,8 @@ class Worktree {
           {"worktree", "add", "--quiet", "--detach", "--no-checkout", Seed(), commit});
       fs::create_directories(tree_);
       fs::rename(Seed() / ".git", tree_ / ".git");
-      Git(tree_, {"worktree", "repair"});
+      // `git worktree repair` would do this, and rewrite the user's other worktrees too.
+      WriteAtomically(records_ / Seed().filename() / "gitdir", (tree_ / ".git").string() + "\n");
     } catch (...) {
       Detach();
       throw;
@@ -65,6 +74,7 @@ class Worktree {
 Builds::Builds(Repository repository, std::string command, Path program)
     : repository_(std::move(repository)),
       command_(std::move(command)),
+      recipe_(ShortHash(command_ + DescribeToolchain())),
       program_(std::move(program)),
       cache_(repository_.GitFolder() / "spikebench"),
       lock_(cache_, [announced = false]() mutable {
@@ -73,7 +83,7 @@ Builds::Builds(Repository repository, std::string command, Path program)
       }) {}
 
 Path Builds::TreeOf(const std::string& name) const {
-  return cache_ / (name.substr(0, kWorkingTree.size()) + "-" + ShortHash(command_));
+  return cache_ / (name.substr(0, kWorkingTree.size()) + "-" + recipe_);
 }
 
 void Builds::Build(const Path& tree, const std::string& what) const {
@@ -99,7 +109,7 @@ Path Builds::OfCommit(const std::string& commit) {
     fs::remove(built);
     fs::remove_all(tree);
     WriteAtomically(Beside(tree, ".log"), "");
-    ForgetOldCommits();
+    ForgetOldTrees();
     const Worktree worktree(repository_, tree, commit);
     Git(tree, {"reset", "--quiet", "--hard"});
     if (fs::exists(tree / ".gitmodules")) {
@@ -122,17 +132,14 @@ Path Builds::OfWorkingTree() {
 }
 
 // A tree's log is touched whenever it is used.
-void Builds::ForgetOldCommits() const {
+void Builds::ForgetOldTrees() const {
   std::vector<fs::directory_entry> logs;
   for (const fs::directory_entry& entry : fs::directory_iterator(cache_)) {
-    if (entry.path().extension() == ".log" &&
-        !entry.path().filename().string().starts_with(kWorkingTree)) {
-      logs.push_back(entry);
-    }
+    if (entry.path().extension() == ".log") logs.push_back(entry);
   }
   std::ranges::sort(logs, std::greater(), [](const auto& log) { return log.last_write_time(); });
-  for (size_t i = kCommitsKept; i < logs.size(); ++i) {
-    for (const char* extension : {".built", "", ".log"}) {
+  for (size_t i = kTreesKept; i < logs.size(); ++i) {
+    for (const char* extension : {".built", ".files", "", ".log"}) {
       fs::remove_all(Path(logs[i].path()).replace_extension(extension));
     }
   }

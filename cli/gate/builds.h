@@ -27,10 +27,11 @@ class Builds {
  private:
   [[nodiscard]] Path TreeOf(const std::string& name) const;
   void Build(const Path& tree, const std::string& what) const;
-  void ForgetOldCommits() const;
+  void ForgetOldTrees() const;
 
   Repository repository_;
   std::string command_;
+  std::string recipe_;
   Path program_;
   Path cache_;
   FolderLock lock_;

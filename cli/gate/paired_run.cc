@@ -78,6 +78,9 @@ class Gate {
       if (std::ranges::count(unreached_, finding.name) == 0) continue;
       finding.change = Change::kInconclusive;
     }
+    if (Count(comparison, Change::kSkipped) == comparison.findings.size()) {
+      comparison.not_comparable = "every benchmark was skipped";
+    }
     SortWorstFirst(comparison.findings);
     return {std::move(comparison), std::move(results_[0]), std::move(results_[1])};
   }

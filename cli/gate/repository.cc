@@ -51,6 +51,18 @@ std::optional<std::string> Repository::Find(const std::string& ref) const {
   return TryGit(root_, VerifyCommit(ref));
 }
 
+// A shallow fetch of a commit that is here already would cut off the history behind it.
+std::optional<std::string> Repository::FindByRemoteName(const std::string& remote,
+                                                        const std::string& name) const {
+  const std::string listed = TryGit(root_, {"ls-remote", remote, "refs/heads/" + name,
+                                            "refs/tags/" + name, "refs/tags/" + name + "^{}"})
+                                 .value_or("");
+  for (const std::string& line : Split(listed, '\n')) {
+    if (auto commit = Find(line.substr(0, line.find('\t')))) return commit;
+  }
+  return std::nullopt;
+}
+
 bool Repository::IsShallow() const {
   return Git(root_, {"rev-parse", "--is-shallow-repository"}) == "true";
 }
@@ -91,10 +103,12 @@ std::string Repository::Resolve(const std::string& ref) const {
   std::optional<std::string> tip = Find(name);
   std::string cause = "and it has no remote to fetch from";
   for (const std::string& remote : Remotes()) {
+    const std::string there =
+        name.starts_with(remote + "/") ? name.substr(remote.size() + 1) : name;
+    if (!tip) tip = Find(remote + "/" + name);
+    if (!tip) tip = FindByRemoteName(remote, there);
     if (tip) break;
-    std::vector<std::string> fetch = {
-        "fetch", "--quiet", "--no-tags", remote,
-        name.starts_with(remote + "/") ? name.substr(remote.size() + 1) : name};
+    std::vector<std::string> fetch = {"fetch", "--quiet", "--no-tags", remote, there};
     if (IsShallow()) fetch.insert(fetch.begin() + 1, "--depth=1");
     PrintMessage(Printable(fmt::format("Fetching {} from {}.", fetch.back(), remote)));
     const Exit exit = RunGit(root_, fetch);

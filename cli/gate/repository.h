@@ -42,6 +42,8 @@ class Repository {
 
  private:
   [[nodiscard]] std::optional<std::string> Find(const std::string& ref) const;
+  [[nodiscard]] std::optional<std::string> FindByRemoteName(const std::string& remote,
+                                                            const std::string& name) const;
   [[nodiscard]] bool IsShallow() const;
   [[nodiscard]] std::vector<std::string> Remotes() const;
   // Asks again after each deepening of a shallow clone along `tips`.

@@ -12,7 +12,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A build folder that nobody told git to ignore holds paths into the user's own tree.
+bool IsCompiled(const Path& file) {
+  std::string start(4, '\0');
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == "\177ELF" || start == "!<ar" || start == "\xcf\xfa\xed\xfe";
+}
+
+// Build tools do not notice every edit to these, such as a new default for a cached option.
+bool DescribesTheBuild(const Path& file) {
+  const std::string name = Slug(file.filename().string());
+  return name.starts_with("cmake") || name.starts_with("meson") || name.starts_with("configure") ||
+         name.ends_with("makefile") || file.extension() == ".cmake" || file.extension() == ".mk";
+}
+
+// Leaves out build products that nobody told git to ignore. A build folder holds paths into the
+// user's own tree, and a stale program would pass for an up-to-date one.
 std::vector<std::string> UntrackedSources(const Path& repository) {
   std::vector<std::string> files =
       Split(Git(repository, {"ls-files", "-z", "--others", "--exclude-standard"}), '\0');
@@ -25,7 +39,8 @@ std::vector<std::string> UntrackedSources(const Path& repository) {
     }
   }
   std::erase_if(files, [&](const std::string& file) {
-    return std::ranges::any_of(build_folders,
+    return IsCompiled(repository / file) ||
+           std::ranges::any_of(build_folders,
                                [&](const auto& folder) { return file.starts_with(folder); });
   });
   return files;
@@ -62,11 +77,19 @@ bool SameFile(const Path& a, const Path& b) {
 void UpdateSnapshot(const Path& root, const Path& copy, const Path& manifest) {
   std::set<std::string> sources;
   ListSources(root, {}, sources);
-  if (fs::exists(manifest)) {
-    for (const std::string& file : Split(ReadFile(manifest), '\0')) {
-      std::error_code already_gone;
-      if (!sources.contains(file)) fs::remove(copy / file, already_gone);
-    }
+  std::vector<std::string> known;
+  if (fs::exists(manifest)) known = Split(ReadFile(manifest), '\0');
+  const auto changes_the_build = [&](const std::string& file) {
+    return DescribesTheBuild(file) &&
+           !(sources.contains(file) && SameFile(root / file, copy / file));
+  };
+  if (std::ranges::any_of(sources, changes_the_build) ||
+      std::ranges::any_of(known, changes_the_build)) {
+    fs::remove_all(copy);
+  }
+  for (const std::string& file : known) {
+    std::error_code already_gone;
+    if (!sources.contains(file)) fs::remove(copy / file, already_gone);
   }
   WriteAtomically(manifest, Join({sources.begin(), sources.end()}, std::string(1, '\0')));
   for (const std::string& file : sources) {

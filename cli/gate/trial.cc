@@ -40,7 +40,7 @@ Trial::Trial(BothSides<BenchmarkProgram> programs, BothSides<ListedBenchmark> na
 }
 
 bool Trial::IsOpen() const {
-  return test_.IsOpen() && results_[0]->outcome == Outcome::kTimed &&
+  return test_.IsOpen() && base_breakdown_.empty() && results_[0]->outcome == Outcome::kTimed &&
          results_[1]->outcome == Outcome::kTimed;
 }
 
@@ -49,7 +49,7 @@ std::unique_ptr<Measurement> Trial::Start(size_t side, std::optional<int> core,
   // Newer libraries turn address randomisation off, and one stack alignment would favour one side.
   Request request{names_[side], kSharedSeconds, 1, core, false, random() % kMostPadding};
   // The quickest of several slices is steadier, but would hide a wait that only some slices meet.
-  if (!together_ && nature_ != Nature::kWaiting) {
+  if (!together_ && (nature_ == Nature::kLarge || nature_ == Nature::kOwnTimer)) {
     const double iteration_s = 1e-9 * results_[0]->samples.front().real_ns;
     request.min_time_s = kSliceSeconds;
     request.repetitions = static_cast<int>(
@@ -82,9 +82,10 @@ double Trial::TimeOf(const Sample& sample) const {
 
 void Trial::Record(const BothSides<Measured>& pair) {
   if (!IsOpen()) return;
-  for (const size_t side : {0U, 1U}) {
-    if (pair[side].benchmark.outcome != Outcome::kTimed) *results_[side] = pair[side].benchmark;
+  if (pair[0].benchmark.outcome != Outcome::kTimed) {
+    base_breakdown_ = "a later run of the base gave no time: " + pair[0].benchmark.message;
   }
+  if (pair[1].benchmark.outcome != Outcome::kTimed) *results_[1] = pair[1].benchmark;
   if (!IsOpen()) return;
   for (const size_t side : {0U, 1U}) {
     std::vector<Sample> slices = pair[side].benchmark.samples;
@@ -103,13 +104,15 @@ void Trial::Record(const BothSides<Measured>& pair) {
 Estimate Trial::Conclude() const {
   Estimate estimate = MedianTimes(*results_[0], *results_[1]);
   if (test_.Pairs() == 0) {
-    estimate.note = "the budget ended before its first pair";
+    estimate.note =
+        base_breakdown_.empty() ? "the budget ended before its first pair" : base_breakdown_;
     return estimate;
   }
   estimate.clock = together_ ? Clock::kCpu : Clock::kReal;
   estimate.ratio = test_.Result();
   if (!together_ && nature_ != Nature::kPlain)
     estimate.note = "alternated: " + WhyAlternated(nature_);
+  if (!base_breakdown_.empty()) estimate.note = base_breakdown_;
   return estimate;
 }
 

@@ -50,6 +50,7 @@ class Trial {
   Nature nature_;
   bool together_;
   PairedTest test_;
+  std::string base_breakdown_;
 };
 
 }  // namespace spikebench

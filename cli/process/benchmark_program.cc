@@ -46,6 +46,12 @@ std::string WithoutNumbers(std::string line) {
   return line;
 }
 
+bool IsRegistered(const BenchmarkProgram& program, const ListedBenchmark& benchmark) {
+  const Exit exit =
+      List(program, {"--benchmark_filter=" + ExactPattern(benchmark.registered_name)});
+  return exit.errors.find("Failed to match any benchmarks") == std::string::npos;
+}
+
 }  // namespace
 
 Listing ListBenchmarks(const BenchmarkProgram& program) {
@@ -68,6 +74,16 @@ Listing ListBenchmarks(const BenchmarkProgram& program) {
     } else {
       listing.benchmarks.push_back({NameOfCopy(line, ++copies[line]), line});
     }
+  }
+  // A banner line that changes in more than its digits is still among the first or the last names.
+  size_t unmatched = 0;
+  for (const auto& [line, count] : banner) unmatched += static_cast<size_t>(count);
+  std::vector<ListedBenchmark> candidates = std::move(listing.benchmarks);
+  listing.benchmarks.clear();
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    const bool at_an_end = i < unmatched || i + unmatched >= candidates.size();
+    if (!at_an_end || IsRegistered(program, candidates[i]))
+      listing.benchmarks.push_back(std::move(candidates[i]));
   }
   if (listing.benchmarks.empty()) {
     throw UserError(Shown(program.file) +

@@ -142,13 +142,22 @@ bool Child::HasEnded() const {
 }
 
 int Child::Stop(rusage* usage) {
+  const auto deadline = SecondsFromNow(kGraceSeconds);
+  const auto wait_until = [&](const auto& done) {
+    while (!done()) {
+      if (SteadyClock::now() > deadline) {
+        kill(-pid_, SIGKILL);
+        return;
+      }
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+  };
   kill(-pid_, SIGTERM);
-  for (const auto start = SteadyClock::now(); !HasEnded() && SecondsSince(start) < kGraceSeconds;) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
-  }
-  kill(-pid_, SIGKILL);
+  wait_until([this] { return HasEnded(); });
   int status = 0;
   wait4(pid_, &status, 0, usage);
+  // A shell ends at once, while the tools that it started are still cleaning up.
+  wait_until([this] { return kill(-pid_, 0) != 0; });
   pid_ = -1;
   return status;
 }

@@ -55,11 +55,13 @@ std::string ParentName(const KernelRecord& kernel) {
 TableRow Cells(const Row& row, const std::vector<Row>& table) {
   const KernelRecord& kernel = *row.benchmark->kernel;
   const auto counter = [&](const char* name) { return CounterOf(*row.result, name).value_or(0); };
+  const std::vector<double> times = RealTimes(*row.result);
   const std::string over_parent = GainOver(row, kernel.parent_id, table);
   const std::string naive =
       fmt::format("{}/scalar/naive/{}", kernel.model->name, Name(kernel.precision));
   return {kernel.backend + "/" + kernel.variant + row.benchmark->axes,
           fmt::format("{:.0f}", 1e3 * row.updates_per_ns),
+          fmt::format("{:.0f}%", 100 * (Median(times) / Minimum(times) - 1)),
           GainOver(row, naive, table),
           over_parent,
           over_parent.empty() ? "" : ParentName(kernel),
@@ -81,14 +83,16 @@ std::string RenderLadders(const SuiteRun& run) {
   std::string text;
   for (const auto& [key, table] : tables) {
     const BenchmarkCase& first = *table.front().benchmark;
-    std::vector<TableRow> cells = {{"variant", "M updates/s", "vs naive", "vs parent", "parent",
-                                    "GFLOP/s", "FLOP/byte", "error mV"}};
+    std::vector<TableRow> cells = {{"variant", "M updates/s", "noise", "vs naive", "vs parent",
+                                    "parent", "GFLOP/s", "FLOP/byte", "error mV"}};
     for (const Row& row : table) cells.push_back(Cells(row, table));
     text +=
         fmt::format("{}, {}, {}\n{}\n", first.kernel->model->name, Name(first.kernel->precision),
-                    CountOf(first.neurons, "neuron"), FormatTable(cells, "lrrrlrrr"));
+                    CountOf(first.neurons, "neuron"), FormatTable(cells, "lrrrrlrrr"));
   }
-  return text;
+  if (tables.empty()) return text;
+  return text +
+         "Speeds are the quickest process's; noise is how much longer the median one took.\n\n";
 }
 
 std::vector<std::string> DescribeNotRun(const SuiteRun& run) {

@@ -76,6 +76,7 @@ TEST(Policy, NamesWhatIsWrongWithIt) {
       {R"("treshold": 0.1)", R"(did you mean "threshold")"},
       {R"("threshold": 5)", "5% or 0.05"},
       {R"("overrides": [{"match": "("}])", "overrides[0]: match: '(' is not a regular"},
+      {R"("removals": ["a"], "removals": [])", "is there twice"},
       {R"("removals": "a")", "removals: must be a list"},
       {R"("accepted": [{"name": "a", "max_ratio": 0.5, "reason": "r"}])", "above 1"},
       {"\n\n\"threshold\"", "gate.json:3"}};

@@ -35,7 +35,11 @@ class CommandTest(unittest.TestCase):
         folder = tempfile.TemporaryDirectory(prefix="spike bench ")
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
-        self.env = {k: v for k, v in os.environ.items() if k != "CI" and not k.startswith("GIT_")}
+        self.env = {
+            k: v
+            for k, v in os.environ.items()
+            if k != "CI" and not k.startswith(("GIT_", "GITHUB_"))
+        }
         self.env["XDG_DATA_HOME"] = str(self.folder / "data")
 
     def run_program(self, command, code=0, cwd=None):

@@ -1,5 +1,6 @@
 """gate --against and bisect, in scratch repositories."""
 
+import shutil
 import signal
 
 from harness import RepositoryTest, script
@@ -36,6 +37,27 @@ class Against(RepositoryTest):
         self.commit(a=10)
         self.write("repo/broken/CMakeCache.txt", "")
         self.assertEqual(self.against("HEAD"), {A: "same"})
+
+    def test_a_stale_program_that_git_does_not_ignore_is_not_measured(self):
+        self.commit(a=10)
+        shutil.copy(shutil.which("true"), self.repo / "bench")
+        build = 'test -e bench || cp "$SCRIPTED" bench'
+        self.assertEqual(self.against("HEAD", "--build", build), {A: "same"})
+
+    def test_an_edit_to_the_builds_description_starts_it_afresh(self):
+        self.write("repo/Makefile", script({"a": 10}))
+        self.commit()
+        build = 'cp "$SCRIPTED" bench; test -e cache || cp Makefile cache; cp cache bench.script'
+        self.assertEqual(self.against("HEAD", "--build", build), {A: "same"})
+        self.write("repo/Makefile", script({"a": 20}))
+        self.assertEqual(self.against("HEAD", "--build", build, code=1), {A: "slower"})
+
+    def test_a_name_for_a_commit_that_is_here_does_not_cut_a_shallow_history(self):
+        commits = [self.commit(a=10) for _ in range(5)]
+        self.git("clone", "--quiet", "--depth=4", self.repo.as_uri(), "../clone")
+        self.git("branch", "older", commits[3])
+        self.against("older", cwd=self.folder / "clone")
+        self.assertEqual(self.git("rev-list", "--count", "HEAD", cwd=self.folder / "clone"), "4")
 
     def test_an_acceptance_is_listed_and_lapses_once_it_is_merged(self):
         self.commit(a=10)
@@ -110,6 +132,6 @@ class Bisect(RepositoryTest):
     def test_says_so_when_nothing_is_slower(self):
         commits = self.history(10, 10)
         self.assertIn(
-            "No benchmark", self.spikebench("bisect", commits[0], code=3, cwd=self.repo).stdout
+            "Pass: 2 same", self.spikebench("bisect", commits[0], code=3, cwd=self.repo).stdout
         )
         self.refused("bisect", *reversed(commits), naming="does not come before", cwd=self.repo)

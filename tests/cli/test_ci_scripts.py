@@ -28,6 +28,13 @@ class CiScripts(RepositoryTest):
             ElementTree.parse(self.folder / "out/junit.xml").getroot()[0].get("failures"), "1"
         )
 
+    def test_a_test_merge_is_not_blamed_for_what_main_gained_meanwhile(self):
+        self.env["EVENT_BASE"] = self.commit(a=10)
+        self.pull_request(a=20)
+        self.env |= {"SPIKEBENCH_BASE": "", "GITHUB_EVENT_NAME": "pull_request"}
+        self.env["GITHUB_SHA"] = self.commit(a=20)
+        self.run_program([SOURCE / "ci/run-gate"], 0, self.repo)
+
     def test_an_input_is_never_run_as_a_command(self):
         clone = self.pull_request(a=10)
         self.env["SPIKEBENCH_FILTER"] = "^a/|$(touch run)`touch run`\"; touch run; '"

@@ -112,14 +112,14 @@ class Gate(CommandTest):
         self.spikebench(*call, "--strict", code=3)
 
     def test_the_printed_entries_make_it_pass_until_the_base_has_them(self):
-        call = self.gate({"a": 10, "old": 10, "gone": 10}, {"a": 12, "renamed": 10})
+        base = {"a": 10, "b": 10, "old": 10, "gone": 10}
+        call = self.gate(base, {"a": 12, "b": 13, "renamed": 10})
+        renames = '"renames": [{"from": "old", "to": "renamed"}]'
+        self.write("ci/gate.json", "{" + renames + "}")
         printed = self.spikebench(*call, code=1).stdout.splitlines()
-        entries = [line for line in printed if line.startswith('  "') and "old" not in line]
-        policy = json.loads("{" + ",".join(entries).replace('""', '"more exact"') + "}")
-        self.write(
-            "ci/gate.json", json.dumps(policy | {"renames": [{"from": "old", "to": "renamed"}]})
-        )
-        self.assertIn("1 slower and accepted, 1 same", self.spikebench(*call).stdout)
+        members = [renames, *(line for line in printed if line.startswith('  "'))]
+        self.write("ci/gate.json", "{" + ",".join(members).replace('""', '"more exact"') + "}")
+        self.assertIn("2 slower and accepted, 1 same", self.spikebench(*call).stdout)
         self.assertIn("lapsed", self.spikebench(*call, "--base-policy=ci/gate.json", code=1).stdout)
 
     def test_wrong_calls_name_their_cause(self):
@@ -130,4 +130,9 @@ class Gate(CommandTest):
         self.refused(*call, "--filter", "zzz", naming="matches no benchmark")
         self.refused(*call, "--threshold", "5", naming="5% or 0.05")
         self.refused(*call, "--preset", "quick", naming="only spikebench-suite has presets")
+
+    def test_does_not_pass_when_nothing_could_be_compared(self):
         self.spikebench(*self.gate({"a": 10}, {"b": 10}), code=3)
+        self.assertEqual(
+            self.json(*self.gate({"a": "crash"}, {"a": 10}), code=3)["verdict"], "not_comparable"
+        )

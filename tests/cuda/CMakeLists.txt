@@ -25,6 +25,9 @@ if(NOT SPIKEBENCH_HAVE_CUDA)
   return()
 endif()
 
+add_executable(copy_bandwidth copy_bandwidth.cc)
+target_link_libraries(copy_bandwidth PRIVATE spikebench_cuda CUDA::cudart_static)
+
 add_test(NAME cuda.on_device COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/on-device
          ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 set_tests_properties(cuda.on_device PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 3600)

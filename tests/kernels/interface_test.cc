@@ -1,10 +1,14 @@
 // What every kernel promises, whatever its back end.
+#include <gmock/gmock.h>
+
 #include <cmath>
 #include <limits>
 
 #include "kernels/hash.h"
 #include "kernels/population.h"
+#include "kernels/simulate.h"
 #include "kernels/verify.h"
+#include "support/error.h"
 #include "tests/kernels/subjects.h"
 #include "tests/kernels/textbook.h"
 
@@ -148,6 +152,16 @@ TEST(HodgkinHuxley, KeepsItsDigitsAtAndBesideTheSingularRates) {
             << subject.name << " at " << voltage << " mV";
       }
     }
+  }
+}
+
+TEST(HodgkinHuxley, NamesDtWhenEulerIsUnstable) {
+  for (const Subject& subject : SubjectsOf("hodgkin_huxley")) {
+    Parameters parameters = DefaultParameters(*subject.record->model);
+    parameters.dt_ms = 0.1;
+    EXPECT_THAT([&] { Simulate(*subject.record, parameters, 10, 2000, subject.tuning); },
+                testing::ThrowsMessage<UserError>(testing::HasSubstr("dt = 0.1 ms")))
+        << subject.name;
   }
 }
 

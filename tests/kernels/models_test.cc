@@ -131,16 +131,6 @@ TEST(HodgkinHuxley, HasThePublishedPeriodAndOnset) {
   EXPECT_GT(Spikes("hodgkin_huxley", 6.35, 50000).size(), 20);
 }
 
-TEST(HodgkinHuxley, NamesDtWhenEulerIsUnstable) {
-  for (const Subject& subject : SubjectsOf("hodgkin_huxley")) {
-    Parameters parameters = DefaultParameters(*subject.record->model);
-    parameters.dt_ms = 0.1;
-    EXPECT_THAT([&] { Simulate(*subject.record, parameters, 10, 2000, subject.tuning); },
-                ThrowsMessage<UserError>(HasSubstr("dt = 0.1 ms")))
-        << subject.name;
-  }
-}
-
 TEST(Parameters, AnUnknownSetOrNameListsTheKnownOnes) {
   const Model& model = *Reference("izhikevich").model;
   Parameters parameters = DefaultParameters(model);

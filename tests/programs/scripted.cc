@@ -46,7 +46,7 @@ int main(int argc, char** argv) {
   std::ifstream script(std::string(argv[0]) + ".script");
   for (std::string name, act; std::getline(script, name, '\t') && std::getline(script, act);) {
     if (act == "banner") {
-      std::cout << name << ", process " << getpid() << "\n";
+      std::cout << name << ", process " << getpid() << "\nStarted with " << argv[argc - 1] << "\n";
     } else if (act == "crash at the start") {
       std::abort();
     } else {
