@@ -9,3 +9,6 @@ add_library(spikebench_analysis STATIC
   render/phrases.cc render/text.cc)
 target_link_libraries(spikebench_analysis PUBLIC spikebench_support nlohmann_json::nlohmann_json)
 spikebench_build_quickly(spikebench_analysis)
+# Reading is most of the time that a large file takes.
+set_source_files_properties(read/json_format.cc read/json_text.cc read/rows.cc
+                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

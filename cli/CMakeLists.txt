@@ -5,7 +5,7 @@ add_library(spikebench_cli STATIC
   gate/builds.cc gate/gate_options.cc gate/paired_run.cc gate/probe.cc gate/repository.cc
   gate/snapshot.cc gate/trial.cc
   process/benchmark_program.cc process/child.cc process/interrupt.cc)
-target_link_libraries(spikebench_cli PUBLIC spikebench_analysis PRIVATE CLI11::CLI11)
+target_link_libraries(spikebench_cli PUBLIC spikebench_analysis PRIVATE CLI11::CLI11 Threads::Threads)
 spikebench_build_quickly(spikebench_cli)
 set_source_files_properties(command_line.cc PROPERTIES COMPILE_OPTIONS -O0)
 

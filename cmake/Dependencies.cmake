@@ -24,6 +24,7 @@ if(missing)
   message(FATAL_ERROR "Install the development packages of:${missing}")
 endif()
 
+find_package(Threads REQUIRED)
 if(SPIKEBENCH_SUITE)
   find_package(OpenMP COMPONENTS CXX)
   if(NOT OpenMP_CXX_FOUND)

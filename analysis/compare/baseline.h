@@ -8,6 +8,9 @@ namespace spikebench {
 
 inline constexpr double kBaselineThreshold = 0.10;
 
+// The further processes that may clear a benchmark before it counts as slower.
+inline constexpr int kRetrials = 40;
+
 // The times of fixed loops, taken beside each sample.
 inline constexpr const char* kComputeCalibration = "calibration_compute_ns";
 inline constexpr const char* kMemoryCalibration = "calibration_memory_ns";

@@ -5,7 +5,6 @@
 #include <limits>
 #include <numbers>
 #include <optional>
-#include <utility>
 
 #include "analysis/statistics.h"
 
@@ -138,7 +137,8 @@ std::vector<Shift> ReadShifts(const std::vector<Segment>& segments, double noise
       if (!report({segment.begin - 1, segment.begin, std::exp(noise * jump)})) {
         add_drift(segment.begin - 1, segment.begin, jump);
       } else if (drift) {
-        report(*std::exchange(drift, std::nullopt));
+        report(*drift);
+        drift.reset();
       }
     }
     if (segment.slope != 0) {

@@ -115,7 +115,7 @@ struct Group {
 
 }  // namespace
 
-void TakeNumber(Row& row, const std::string& key, double value) {
+void TakeNumber(Row& row, std::string_view key, double value) {
   const auto count = [&] { return std::isfinite(value) ? std::clamp(value, 0.0, 1e9) : 0; };
   if (key == "real_time") {
     row.real_time = value;

@@ -28,7 +28,7 @@ struct Row {
 };
 
 // Files a number under its key: a time, the iterations, a counter, or nothing.
-void TakeNumber(Row& row, const std::string& key, double value);
+void TakeNumber(Row& row, std::string_view key, double value);
 
 // In the order of their first rows. The second benchmark of one name is "NAME #2".
 // Throws UserError for a row that has no usable time.

@@ -16,15 +16,12 @@
 namespace spikebench {
 namespace {
 
-constexpr int kRetrials = 4;
-constexpr int kProcessesPerRetrial = 4;
-
 struct Options {
   RunOptions run;
   VerdictOptions verdict{.out = "results"};
   std::string baselines = DefaultBaselineFolder();
   std::vector<std::string> required;
-  double retrial_seconds = 8;
+  double retrial_seconds = 25;
 };
 
 bool InCi() {
@@ -72,12 +69,11 @@ Comparison CompareWithRetrials(const Results& baseline, SuiteRun& run, const Pol
       if (finding.change == Change::kSlower && !finding.accepted) suspects.push_back(finding.name);
     }
     if (suspects.empty() || retrial == kRetrials) return comparison;
-    PrintMessage(fmt::format("Measuring {} again.", CountOf(suspects.size(), "suspect")));
-    for (int process = 0; process < kProcessesPerRetrial; ++process) {
-      const auto next = SecondsFromNow(retrial_seconds / (kRetrials * kProcessesPerRetrial));
-      run.MeasureAgain(suspects, 1);
-      while (SteadyClock::now() < next) SleepUntilSignal(next);
-    }
+    if (retrial % 10 == 0)
+      PrintMessage(fmt::format("Measuring {} again.", CountOf(suspects.size(), "suspect")));
+    const auto next = SecondsFromNow(retrial_seconds / kRetrials);
+    run.MeasureAgain(suspects, 1);
+    while (SteadyClock::now() < next) SleepUntilSignal(next);
   }
 }
 

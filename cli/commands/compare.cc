@@ -1,3 +1,5 @@
+#include <future>
+
 #include "analysis/compare/files.h"
 #include "analysis/results_file.h"
 #include "cli/commands/commands.h"
@@ -19,8 +21,9 @@ struct Options {
 int Compare(const Options& options) {
   const Policy policy = LoadPolicy(options.verdict, kFileThreshold);
   const Pattern filter(options.filter);
+  std::future<Results> reading = std::async(ReadResults, Path(options.now));
   Results base = ReadResults(options.base);
-  Results now = ReadResults(options.now);
+  Results now = reading.get();
   for (Results* results : {&base, &now}) {
     std::erase_if(results->benchmarks, [&](const Benchmark& b) { return !filter.Finds(b.name); });
   }

@@ -153,21 +153,31 @@ def rate(hits: list[bool]) -> str:
 
 
 def resampled(folder: Path, part: str, slowdown: float) -> str:
-    """Replays the part's unchanged runs, with the budget of pairs that their pace allows."""
+    """Replays the part's unchanged benchmarks, with the budget of pairs that their pace allows."""
     runs = sorted(file.parent for file in (folder / part).glob("*/record.json"))
-    if not runs:
+    if len(runs) < 10:
         return ""
     pool = folder / "pool"
     shutil.rmtree(pool, ignore_errors=True)
     for side in ["results"] if part.startswith("check") else ["base", "new"]:
         (pool / side).mkdir(parents=True)
         for run in runs:
-            shutil.copy(run / f"{side}.json", pool / side / f"{run.name}.json")
+            rows = json.loads((run / "record.json").read_text())["rows"]
+            unchanged = {row["name"] for row in rows if not row["planted"]}
+            samples = json.loads((run / f"{side}.json").read_text())["benchmarks"]
+            kept = {"benchmarks": [sample for sample in samples if sample["name"] in unchanged]}
+            (pool / side / f"{run.name}.json").write_text(json.dumps(kept))
     command: list[Any] = ["check", pool, slowdown]
     if not part.startswith("check"):
         records = [json.loads((run / "record.json").read_text()) for run in runs]
         pairs = sum(row["samples"] for record in records for row in record["rows"])
-        command = ["gate", pool, slowdown, round(3 * pairs / sum(r["seconds"] for r in records))]
+        budget = 6 if "threaded" in part else 3
+        command = [
+            "gate",
+            pool,
+            slowdown,
+            round(budget * pairs / sum(r["seconds"] for r in records)),
+        ]
     counts = [int(word) for word in call([BIN / "testing/resample", *command], {}).split()]
     return f"{100 * (counts[3] / counts[2] if slowdown else counts[1] / counts[0]):.1f}%"
 
@@ -193,7 +203,7 @@ def report(folder: Path) -> None:
             cells = [
                 part,
                 f"{slowdown:.0%} slowdowns caught" if slowdown else "runs with a false alarm",
-                "" if "threaded" in part else resampled(folder, source, slowdown),
+                resampled(folder, source, slowdown),
                 rate(hits(records, "rows", slowdown)),
                 rate(peer) if peer else "",
                 f"{seconds:.1f}" if seconds else "",

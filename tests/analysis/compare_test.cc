@@ -116,6 +116,18 @@ TEST(CompareWithBaseline, OneQuickProcessClearsASuspect) {
   EXPECT_EQ(AgainstBaseline(base, Timed("a", {100, 102, 101, 170, 101})).change, Change::kSame);
 }
 
+TEST(CompareWithBaseline, GoesByTheQuickestProcessOnlyForOneThreadInCache) {
+  const auto change = [](double threads) {
+    const std::vector<std::pair<std::string, double>> counters = {{kComputeCalibration, 1},
+                                                                  {"threads_used", threads}};
+    return AgainstBaseline(Timed("a", {100, 140, 150}, counters),
+                           Timed("a", {125, 175, 190}, counters))
+        .change;
+  };
+  EXPECT_EQ(change(1), Change::kSlower);
+  EXPECT_EQ(change(2), Change::kInconclusive);
+}
+
 TEST(CompareWithBaseline, TellsASlowerMachineFromSlowerCode) {
   const Benchmark base = Timed("a", {100, 100, 100}, {{kMemoryCalibration, 10}});
   const Finding machine =

@@ -109,6 +109,8 @@ TEST(Reader, RefusesWhatIsEmptyCutOffOrTooDeepAndNamesThePlace) {
   ExpectRefused(FileOf(R"({"name": "a" "real_time": 1})"), "f:4: not valid JSON");
   ExpectRefused(FileOf(RowOf("a", "1", R"(, "time_unit": "days")")), "row 1: 'a' has the unknown");
   ExpectRefused(FileOf(std::string(100000, '[')), "64");
+  ExpectRefused(FileOf(RowOf("a", "1") + ", 7"), "row 2: a row must be an object");
+  ExpectRefused(FileOf(R"({"real_time": 1, "nested": {"name": "a"}})"), "row 1: a row must be");
   ExpectRefused("hello\n", "neither");
 }
 

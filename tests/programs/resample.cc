@@ -52,7 +52,7 @@ Tally ResampleGate(const Path& folder, double slowdown, size_t pairs_each) {
 // Every recorded run is in turn the baseline of every other. Retrials come from the runs after
 // that.
 Tally ResampleCheck(const Path& folder, double slowdown) {
-  constexpr size_t kRetrials = 4;
+  constexpr size_t kRetrialRuns = kRetrials / 5;
   constexpr size_t kProcesses = 5;
   std::vector<Results> runs;
   for (const Path& file : FilesBelow(folder, {"json"})) runs.push_back(ReadResults(file));
@@ -69,7 +69,7 @@ Tally ResampleCheck(const Path& folder, double slowdown) {
   for (size_t pair = 0; pair < runs.size() * runs.size(); ++pair) {
     const size_t base = pair / runs.size();
     const size_t first = pair % runs.size();
-    if ((base + runs.size() - first) % runs.size() <= kRetrials) continue;
+    if ((base + runs.size() - first) % runs.size() <= kRetrialRuns) continue;
     size_t slower = 0;
     for (size_t i = 0; i < runs[base].benchmarks.size(); ++i) {
       const Results baseline{.benchmarks = {runs[base].benchmarks[i]}};
@@ -78,8 +78,8 @@ Tally ResampleCheck(const Path& folder, double slowdown) {
         return Fails(
             CompareWithBaseline(baseline, now, {.threshold = kBaselineThreshold}).findings[0]);
       };
-      for (size_t retrial = 1; retrial <= kRetrials && suspect(); ++retrial) {
-        AddSamples(now.benchmarks[0], slowed(first + retrial, i, kProcesses - 1));
+      for (size_t retrial = 1; retrial <= kRetrialRuns && suspect(); ++retrial) {
+        AddSamples(now.benchmarks[0], slowed(first + retrial, i, kProcesses));
       }
       slower += suspect() ? 1 : 0;
     }

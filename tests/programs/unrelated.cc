@@ -28,7 +28,7 @@ template <class Work>
 auto* Add(const std::string& name, const Work& work) {
   return benchmark::RegisterBenchmark(name.c_str(), [name, work](benchmark::State& state) {
     spikebench::PlantedSlowdown slowdown(SLOWDOWNS, name);
-    Work own = work;
+    Work own = work;  // NOLINT(performance-unnecessary-copy-initialization): some change theirs.
     for ([[maybe_unused]] auto iteration : state) {
       for (int turns = slowdown.RepeatThisOne() ? 2 : 1; turns > 0; --turns) {
         auto result = own();

@@ -8,7 +8,7 @@
 
 #define CUDART_VERSION 13000
 
-enum cudaError_t {
+enum cudaError_t : uint8_t {
   cudaSuccess,
   cudaErrorInvalidValue,
   cudaErrorMemoryAllocation,
@@ -19,18 +19,18 @@ enum cudaError_t {
   cudaErrorUnsupportedPtxVersion,
   cudaErrorNotSupported
 };
-enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDefault };
-enum cudaDeviceAttr {
+enum cudaMemcpyKind : uint8_t { cudaMemcpyHostToDevice, cudaMemcpyDefault };
+enum cudaDeviceAttr : uint8_t {
   cudaDevAttrClockRate,
   cudaDevAttrMemoryClockRate,
   cudaDevAttrMaxThreadsPerMultiProcessor
 };
-enum cudaChannelFormatKind { cudaChannelFormatKindSigned, cudaChannelFormatKindFloat };
-enum cudaResourceType { cudaResourceTypeArray, cudaResourceTypeLinear };
-enum cudaTextureAddressMode { cudaAddressModeWrap, cudaAddressModeClamp };
-enum cudaTextureFilterMode { cudaFilterModePoint, cudaFilterModeLinear };
-enum cudaTextureReadMode { cudaReadModeElementType };
-enum cudaStreamCaptureMode { cudaStreamCaptureModeThreadLocal };
+enum cudaChannelFormatKind : uint8_t { cudaChannelFormatKindSigned, cudaChannelFormatKindFloat };
+enum cudaResourceType : uint8_t { cudaResourceTypeArray, cudaResourceTypeLinear };
+enum cudaTextureAddressMode : uint8_t { cudaAddressModeWrap, cudaAddressModeClamp };
+enum cudaTextureFilterMode : uint8_t { cudaFilterModePoint, cudaFilterModeLinear };
+enum cudaTextureReadMode : uint8_t { cudaReadModeElementType };
+enum cudaStreamCaptureMode : uint8_t { cudaStreamCaptureModeThreadLocal };
 inline constexpr unsigned cudaStreamNonBlocking = 1;
 inline constexpr unsigned cudaEventDefault = 0;
 inline constexpr unsigned cudaEventDisableTiming = 2;
