@@ -4,6 +4,8 @@
 
 namespace spikebench {
 
+using Statistic = double (*)(const std::vector<double>&);
+
 // All of these need at least one value.
 double Mean(const std::vector<double>& values);
 double Median(const std::vector<double>& values);

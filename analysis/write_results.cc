@@ -7,8 +7,6 @@
 namespace spikebench {
 namespace {
 
-using Statistic = double (*)(const std::vector<double>&);
-
 Json RowHead(const Benchmark& benchmark, size_t family, const std::string& aggregate) {
   return {
       {"name", aggregate.empty() ? benchmark.name : benchmark.name + "_" + aggregate},

@@ -22,8 +22,6 @@ double Allowance(const std::vector<double>& times) {
   return 1 + std::min(kLeastAllowance + Median(times) / Minimum(times) - 1, kLargestAllowance);
 }
 
-using Statistic = double (*)(const std::vector<double>&);
-
 std::vector<double> CounterValues(const Benchmark& benchmark, const char* counter) {
   std::vector<double> values;
   for (const Sample& sample : benchmark.samples) {

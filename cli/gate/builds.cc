@@ -88,17 +88,16 @@ Path Builds::TreeOf(const std::string& name) const {
 
 void Builds::Build(const Path& tree, const std::string& what) const {
   PrintMessage(fmt::format("Building {}.", what));
-  const Exit exit = RunToEnd({.command = {"env", "-u", "GIT_INDEX_FILE", "-u", "GIT_DIR", "-u",
-                                          "GIT_WORK_TREE", "sh", "-c", "exec 2>&1\n" + command_},
-                              .folder = tree});
+  const Exit exit = RunToEnd(
+      {.command = WithoutGitHookVariables({"sh", "-c", "exec 2>&1\n" + command_}), .folder = tree});
   WriteAtomically(Beside(tree, ".log"), exit.output);
   if (!exit.failure.empty()) {
-    throw BuildFailed(fmt::format("the build of {} {}\nIts whole output is in {}", what,
-                                  DescribeFailure(exit, 15, "\n  "), Shown(Beside(tree, ".log"))));
+    throw UserError(fmt::format("the build of {} {}\nIts whole output is in {}", what,
+                                DescribeFailure(exit, 15, "\n  "), Shown(Beside(tree, ".log"))));
   }
   if (!fs::is_regular_file(tree / program_)) {
-    throw BuildFailed(fmt::format("the build of {} left no {} in {}; is --program right?", what,
-                                  Shown(program_), Shown(tree)));
+    throw UserError(fmt::format("the build of {} left no {} in {}; is --program right?", what,
+                                Shown(program_), Shown(tree)));
   }
 }
 

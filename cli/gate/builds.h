@@ -9,18 +9,13 @@
 
 namespace spikebench {
 
-class BuildFailed : public UserError {
- public:
-  using UserError::UserError;
-};
-
 class Builds {
  public:
   // `command` runs in sh at the root of each tree, and must leave `program` below it. Waits for any
   // other gate in this repository.
   Builds(Repository repository, std::string command, Path program);
 
-  // Each returns the root of the built tree. Both throw BuildFailed.
+  // Each returns the root of the built tree. Both throw UserError.
   Path OfCommit(const std::string& commit);
   Path OfWorkingTree();
 

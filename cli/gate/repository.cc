@@ -11,13 +11,12 @@
 namespace spikebench {
 namespace {
 
-// A child has no terminal, so git must fail rather than ask for a password. Inside a hook, these
-// variables would point every command at the user's own index and tree.
+// A child has no terminal, so git must fail rather than ask for a password.
 Exit RunGit(const Path& folder, const std::vector<std::string>& arguments) {
-  Launch launch{.command = {"env", "-u", "GIT_INDEX_FILE", "-u", "GIT_DIR", "-u", "GIT_WORK_TREE",
-                            "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0", "git"},
-                .folder = folder,
-                .timeout_s = 1800};
+  Launch launch{
+      .command = WithoutGitHookVariables({"GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0", "git"}),
+      .folder = folder,
+      .timeout_s = 1800};
   launch.command.insert(launch.command.end(), arguments.begin(), arguments.end());
   Exit exit = RunToEnd(launch);
   if (exit.output.ends_with('\n')) exit.output.pop_back();
@@ -29,6 +28,12 @@ std::vector<std::string> VerifyCommit(const std::string& ref) {
 }
 
 }  // namespace
+
+std::vector<std::string> WithoutGitHookVariables(std::vector<std::string> command) {
+  command.insert(command.begin(),
+                 {"env", "-u", "GIT_INDEX_FILE", "-u", "GIT_DIR", "-u", "GIT_WORK_TREE"});
+  return command;
+}
 
 std::string Git(const Path& folder, const std::vector<std::string>& arguments) {
   Exit exit = RunGit(folder, arguments);

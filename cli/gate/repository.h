@@ -9,6 +9,9 @@
 
 namespace spikebench {
 
+// Inside a git hook, these variables would point every command at the user's own index and tree.
+std::vector<std::string> WithoutGitHookVariables(std::vector<std::string> command);
+
 // Standard output without its last line end. Throws UserError with what git said.
 std::string Git(const Path& folder, const std::vector<std::string>& arguments);
 
