@@ -5,6 +5,7 @@
 
 #include "kernels/workloads/step/spike_drift.h"
 #include "simd/backend.h"
+#include "support/error.h"
 #include "support/host.h"
 #include "support/rivals.h"
 #include "support/statistics.h"
@@ -64,6 +65,14 @@ std::unique_ptr<Trial> ParentTrial(const Catalogue& catalogue, const BenchmarkCa
   return nullptr;
 }
 
+std::unique_ptr<Trial> NamedTrial(const Catalogue& catalogue, const std::string& name) {
+  const std::optional<BenchmarkId> id = ParseBenchmarkId(name);
+  if (!id || id->OfMachine()) throw UserError("--rival takes the name of a kernel's benchmark");
+  const Pick pick{.filter = ExactPattern(name), .sizes = {id->neurons}};
+  const BenchmarkCase rival = RunnableCases(PickCases(catalogue, pick), pick).front();
+  return rival.make(rival.tuning);
+}
+
 // How many times the rival's rate of this work the kernel reached in each round, as logarithms.
 std::vector<double> LogRatios(const Rival& kernel, const Rival& rival, double Tally::* work) {
   const double more_work = kernel.trial->TakeTally().*work / rival.trial->TakeTally().*work;
@@ -77,7 +86,7 @@ std::vector<double> LogRatios(const Rival& kernel, const Rival& rival, double Ta
 
 std::map<std::string, double> MeasureRivals(const Catalogue& catalogue,
                                             const BenchmarkCase& benchmark, Trial& trial,
-                                            bool with_drift) {
+                                            bool with_drift, const std::string& other) {
   std::map<std::string, double> counters;
   if (benchmark.id.OfMachine() || benchmark.backend->over_ranks) return counters;
   const bool is_alone = benchmark.workload->times_kernel_alone;
@@ -87,7 +96,8 @@ std::map<std::string, double> MeasureRivals(const Catalogue& catalogue,
   const bool has_roofs = is_alone && !benchmark.backend->on_device;
   const Tally tally = trial.TakeTally();
   const std::array<std::unique_ptr<Trial>, 3> owned = {
-      ParentTrial(catalogue, benchmark), has_roofs ? MakeMemoryRoof(tally) : nullptr,
+      other.empty() ? ParentTrial(catalogue, benchmark) : NamedTrial(catalogue, other),
+      has_roofs ? MakeMemoryRoof(tally) : nullptr,
       has_roofs ? MakeComputeRoof(tally, benchmark.id.kernel.precision, benchmark.tuning.isa)
                 : nullptr};
   if (!owned[0] && !has_roofs) return counters;

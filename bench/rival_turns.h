@@ -10,8 +10,9 @@
 namespace spikebench {
 
 // Returns those of kRivalCounters that apply. `trial` is the benchmark's, and has been checked.
+// If `other` names a benchmark, that takes the place of the parent.
 std::map<std::string, double> MeasureRivals(const Catalogue& catalogue,
                                             const BenchmarkCase& benchmark, Trial& trial,
-                                            bool with_drift);
+                                            bool with_drift, const std::string& other);
 
 }  // namespace spikebench

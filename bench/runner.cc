@@ -84,10 +84,11 @@ Tally Runner::Time(benchmark::State& state, const BenchmarkCase& benchmark) {
     if (seat_) AwaitSetUp(*seat_);
     trial_ = benchmark.make(benchmark.tuning);
     prepared_ = &benchmark;
-    if (const char* wanted = std::getenv(kRivalsVariable)) {
+    if (const char* wanted = std::getenv(kRivalsVariable); wanted != nullptr || !rival_.empty()) {
       if (benchmark.slow_to_wake) WarmUp(*trial_);
       rival_counters_ =
-          MeasureRivals(catalogue_, benchmark, *trial_, wanted == std::string_view(kAndDrift));
+          MeasureRivals(catalogue_, benchmark, *trial_,
+                        wanted != nullptr && wanted == std::string_view(kAndDrift), rival_);
     }
   }
   Trial& trial = *trial_;

@@ -15,8 +15,8 @@ namespace spikebench {
 class Runner {
  public:
   // With a seat, the first benchmark spends its one iteration taking turns with another program.
-  explicit Runner(const Catalogue& catalogue, std::optional<Seat> seat = {})
-      : catalogue_(catalogue), seat_(std::move(seat)) {}
+  explicit Runner(const Catalogue& catalogue, std::optional<Seat> seat = {}, std::string rival = "")
+      : catalogue_(catalogue), seat_(std::move(seat)), rival_(std::move(rival)) {}
 
   // The runner and the case must outlive the run of the benchmarks.
   void Register(const BenchmarkCase& benchmark);
@@ -29,6 +29,7 @@ class Runner {
 
   const Catalogue& catalogue_;
   std::optional<Seat> seat_;
+  std::string rival_;
 
   // The library calls a benchmark several times while it settles on an iteration count, so the
   // last trial is kept. Only one is ever held, which bounds the memory.

@@ -22,6 +22,7 @@ struct Options {
   bool flush_l2 = false;
   double loop = 0;  // A count, which may be written as 1e6.
   std::string perf_control;
+  std::string rival;
   Settings settings;
   std::optional<Seat> seat;
 };
@@ -43,6 +44,8 @@ Command OwnFlags(Options& options) {
       "--tune NAME=VALUE,..",
       [&](const std::string& text) { options.settings = ParseSettingsText(text); },
       "Settings for every selected benchmark");
+  command.Add("--rival NAME", options.rival,
+              "Add each row's speed over this benchmark's, measured by turns, as `gain`");
   command.Add("--loop N", options.loop, "Run one benchmark's timed loop alone, for a profiler")
       .Within(1, 1e15);
   command.Add("--perf_control A,B", options.perf_control, "With it: the pipes of perf's --control");
@@ -100,7 +103,7 @@ int RunSuite(Options options, const CatalogueLoader& load) {
   if (options.flush_l2) benchmark::AddCustomContext("flush_l2", "true");
   if (!options.settings.empty()) benchmark::AddCustomContext("tuning", Spell(options.settings));
   benchmark::AddCustomContext(kTurnsKey, kTurnsVersion);
-  Runner runner(catalogue, options.seat);
+  Runner runner(catalogue, options.seat, options.rival);
   for (const BenchmarkCase& benchmark : cases) runner.Register(benchmark);
   const size_t matched = benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();

@@ -32,6 +32,8 @@ struct ReadOnlyTable {
 // The texture unit clamps and interpolates, with 8 bits of fraction. A texel's value stands at its
 // centre, hence the halves.
 struct TextureRates {
+  using Math = LibraryMath;
+
   cudaTextureObject_t texture;
 
   template <class Text>

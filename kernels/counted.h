@@ -41,6 +41,8 @@ class Counted {
   friend Counted Clamp(Counted x, Counted low, Counted high) {
     return Choose(Choose(x, low), high);
   }
+  friend Counted ClampPositive(Counted x, Counted low, Counted high) { return Clamp(x, low, high); }
+  friend Counted AddWhere(Counted mask, Counted x, Counted more) { return Either(mask, x) + more; }
   friend Counted Lookup(const Lane* /*table*/, Counted index) {
     return Count(&Operations::lookups, index, index);
   }

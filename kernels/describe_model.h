@@ -53,26 +53,39 @@ Operations CountStep() {
 }
 
 template <class Text>
-Operations CountOperations(RateMethod method) {
-  if (method == RateMethod::kExact) return CountStep<Text, RateMethod::kExact>();
-  if (method == RateMethod::kTable) return CountStep<Text, RateMethod::kTable>();
-  if (method == RateMethod::kPiecewise) return CountStep<Text, RateMethod::kPiecewise>();
-  if (method == RateMethod::kPacked) return CountStep<Text, RateMethod::kPacked>();
-  return CountStep<Text, RateMethod::kSharedExp>();  // An exp counts the same however it is done.
+Operations CountOperations(RateMethod method, Precision precision) {
+  using enum RateMethod;
+  const bool single = precision == Precision::kFloat32;
+  if constexpr (kHasReducedForm<Text>) {
+    using Reduced = typename Text::Reduced;
+    if (method == kReduced)
+      return single ? CountStep<Reduced, kReduced>() : CountStep<Reduced, kReduced, double>();
+  }
+  if (method == kFastMath)
+    return single ? CountStep<Text, kFastMath>() : CountStep<Text, kFastMath, double>();
+  if (method == kSharedExp) return CountStep<Text, kSharedExp>();
+  if (method == kTable) return CountStep<Text, kTable>();
+  if (method == kPiecewise) return CountStep<Text, kPiecewise>();
+  return method == kPacked ? CountStep<Text, kPacked>() : CountStep<Text, kExact>();
 }
 
-template <class Text>
-Operations CountAsRun(RateMethod method, Precision precision) {
-  if (method != RateMethod::kFastMath) return CountOperations<Text>(method);
-  return precision == Precision::kFloat32 ? CountStep<Text, RateMethod::kFastMath, float>()
-                                          : CountStep<Text, RateMethod::kFastMath, double>();
+template <class Reduced>
+Form Reduce(const Parameters& parameters) {
+  Form form{FoldParameters<Reduced>(parameters)};
+  std::ranges::copy(Reduced::Units(parameters.dt_ms, parameters.values), form.units.begin());
+  return form;
 }
 
 template <class Text>
 Model DescribeModel(std::span<const Neuron> settled_pool) {
-  return {Text::Facts(),        Text::kRates,          &FoldParameters<Text>,
-          &ReferenceStep<Text>, &ReferenceRates<Text>, &CountOperations<Text>,
-          &CountAsRun<Text>,    settled_pool};
+  Model model{Text::Facts(), kTraitsOf<Text>};
+  model.fold = &FoldParameters<Text>;
+  if constexpr (kHasReducedForm<Text>) model.reduce = &Reduce<typename Text::Reduced>;
+  model.step = &ReferenceStep<Text>;
+  model.rates = &ReferenceRates<Text>;
+  model.count = &CountOperations<Text>;
+  model.settled_pool = settled_pool;
+  return model;
 }
 
 }  // namespace spikebench

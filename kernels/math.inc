@@ -24,17 +24,36 @@ struct LibraryMath {
 struct PolynomialMath : LibraryMath {
   template <class Real>
   static SPIKEBENCH_INLINE Real ExpOfProduct(Real constant, Real x) {
-    const Real power = Clamp(constant * Real(std::numbers::log2e) * x, Real(-125.0), Real(126.0));
+    return Exp2(constant * Real(std::numbers::log2e) * x);
+  }
+
+  template <class Real>
+  static SPIKEBENCH_INLINE Real Exp2(Real power) {
+    return Exp2OfBounded<false>(Clamp(power, Real(-125.0), Real(126.0)));
+  }
+
+  // For a power that is known to lie between those two. By default float32 has one term fewer, and
+  // an error of 2.8e-6.
+  template <bool kShort = true, class Real>
+  static SPIKEBENCH_INLINE Real Exp2OfBounded(Real power) {
     const Real rounder(kRounder<Real>);
     const Real shifted = power + rounder;
-    return AddToExponent(Exp2OfFraction(power - (shifted - rounder)), shifted);
+    const Real f = power - (shifted - rounder);
+    if constexpr (kShort && kIsFloat32<Real>) {
+      return AddToExponent(Horner(f, 1.0, 0.6931241065875233, 0.2402410416789148,
+                                  0.055906876657347976, 0.009582700602316892),
+                           shifted);
+    } else {
+      return AddToExponent(Exp2OfFraction(f), shifted);
+    }
   }
 
   // Taylor's series needs no range reduction. At a product of 0.16 its relative error is 1e-6 in
-  // float32 and 1e-11 in float64. The constant's powers are worked out before the loop.
+  // float32 and 1e-11 in float64. The constant's powers are worked out before the loop, so a
+  // constant factor costs nothing.
   template <class Real>
-  static SPIKEBENCH_INLINE Real ExpOfSmallProduct(Real constant, Real x) {
-    return TaylorTail<0, kIsFloat32<Real> ? 4 : 7>(Real(1.0), constant, x);
+  static SPIKEBENCH_INLINE Real ExpOfSmallProduct(Real constant, Real x, Real factor = Real(1.0)) {
+    return TaylorTail<0, kIsFloat32<Real> ? 4 : 7>(factor, constant, x);
   }
 
   template <int kPower, int kDegree, class Real>

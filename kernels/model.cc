@@ -15,6 +15,10 @@ Parameters DefaultParameters(const Model& model) {
   return {model.dt_ms, model.parameter_sets.front().values};
 }
 
+Form FormFor(const Model& model, const Parameters& parameters, RateMethod method) {
+  return method == RateMethod::kReduced ? model.reduce(parameters) : Form{model.fold(parameters)};
+}
+
 Parameters NamedParameters(const Model& model, std::string_view set) {
   const std::string wanted = Slug(set);
   if (wanted == "default") return DefaultParameters(model);
@@ -109,6 +113,10 @@ Neuron StartNeuron(const Model& model, double current) {
   Neuron neuron{.current = current};
   std::ranges::transform(model.variables, neuron.state.begin(), &StateVariable::start);
   return neuron;
+}
+
+bool HasExponentials(const Model& model) {
+  return model.count(RateMethod::kExact, Precision::kFloat32).exponentials > 0;
 }
 
 bool IsFinite(const Neuron& neuron) {

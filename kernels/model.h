@@ -56,24 +56,51 @@ struct Parameters {
 // What a model folds its parameters into, once before the loop.
 using FoldedConstants = std::array<double, kMaxConstants>;
 
+// How a kernel stores a variable or the current: as (value - zero) * scale.
+struct Unit {
+  double zero = 0;
+  double scale = 1;
+
+  [[nodiscard]] constexpr double Of(double value) const { return (value - zero) * scale; }
+  [[nodiscard]] constexpr double ValueOf(double stored) const { return stored / scale + zero; }
+};
+
+// The units of the state variables, and then that of the current.
+using Units = std::array<Unit, kMaxVariables + 1>;
+
+// What a kernel needs to know of the parameters.
+struct Form {
+  FoldedConstants constants{};
+  Units units{};
+};
+
 struct StepOutcome {
   bool fired = false;
   double voltage_before_reset = 0;
 };
 
-struct Model : ModelFacts {
+// What decides which rungs a model has.
+struct ModelTraits {
+  size_t variable_count = 0;
   size_t rate_count = 0;
+  bool has_fast_math = false;  // It has exponentials, and leaves their method to the kernel.
+  bool has_reduced_form = false;
+  size_t reduced_rate_count = 0;
+};
+
+struct Model : ModelFacts, ModelTraits {
   FoldedConstants (*fold)(const Parameters&) = nullptr;
+  Form (*reduce)(const Parameters&) = nullptr;  // Null if the model has no reduced form.
   // The reference: the model's text in float64, with exact rates.
   StepOutcome (*step)(const FoldedConstants&, Neuron&) = nullptr;
   void (*rates)(const FoldedConstants&, double voltage, std::span<double> out) = nullptr;
-  Operations (*count)(RateMethod) = nullptr;
-  // Unlike `count`, this counts each instruction inside the project's own exponentials.
-  Operations (*count_as_run)(RateMethod, Precision) = nullptr;
-  std::span<const Neuron> settled_pool;
+  Operations (*count)(RateMethod, Precision) = nullptr;
+  std::span<const Neuron> settled_pool{};
 };
 
 Parameters DefaultParameters(const Model& model);
+
+Form FormFor(const Model& model, const Parameters& parameters, RateMethod method);
 
 // Finds a set by name or abbreviation, whatever the case. Throws UserError.
 Parameters NamedParameters(const Model& model, std::string_view set);
@@ -91,6 +118,8 @@ void RequireConsistent(const ModelFacts& facts, size_t variables);
 double ChecksumOf(const Model& model);
 
 Neuron StartNeuron(const Model& model, double current);
+
+bool HasExponentials(const Model& model);
 
 bool IsFinite(const Neuron& neuron);
 

@@ -50,11 +50,20 @@ inline constexpr bool kIsFloat32 = std::is_same_v<typename LaneOf<Real>::Type, f
 template <class Real>
 inline constexpr double kRounder = kIsFloat32<Real> ? 0x1.8p23 : 0x1.8p52;
 
+constexpr double Power(double base, int exponent) {
+  return exponent == 0 ? 1 : base * Power(base, exponent - 1);
+}
+
 SPIKEBENCH_INLINE bool Both(bool a, bool b) { return a && b; }
 
 template <std::floating_point Real>
 SPIKEBENCH_INLINE Real Select(bool condition, Real yes, Real no) {
   return condition ? yes : no;
+}
+
+template <std::floating_point Real>
+SPIKEBENCH_INLINE Real AddWhere(bool condition, Real x, Real more) {
+  return condition ? x + more : x;
 }
 
 template <std::floating_point Real>
@@ -72,6 +81,12 @@ template <std::floating_point Real>
 SPIKEBENCH_INLINE Real Clamp(Real x, Real low, Real high) {
   const Real raised = x > low ? x : low;
   return raised < high ? raised : high;
+}
+
+// For a `high` above 0, and a `low` or an x that is too. NaN gives one of the two.
+template <std::floating_point Real>
+SPIKEBENCH_INLINE Real ClampPositive(Real x, Real low, Real high) {
+  return std::fmin(std::fmax(x, low), high);
 }
 
 template <std::floating_point Real>

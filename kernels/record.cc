@@ -34,13 +34,14 @@ const KernelRecord* KernelWith(std::span<const KernelRecord> kernels, const Kern
 }
 
 bool IsApproximate(const KernelRecord& kernel) {
-  return kernel.is_rough ||
-         (kernel.rates != RateMethod::kExact && kernel.rates != RateMethod::kSharedExp);
+  if (kernel.rates == RateMethod::kReduced) return HasExponentials(*kernel.model);
+  return kernel.is_rough || kernel.rates >= RateMethod::kFastMath;
 }
 
 Work WorkPerUpdate(const KernelRecord& kernel) {
   const int steps_per_sweep = kernel.fuses_steps ? kernel.backend->steps_per_iteration : 1;
-  return {static_cast<double>(Flops(kernel.model->count(kernel.rates), kernel.id.precision)),
+  const Operations operations = kernel.model->count(kernel.rates, kernel.id.precision);
+  return {static_cast<double>(Flops(operations, kernel.id.precision)),
           BytesPerUpdate(kernel.model->variables.size(), kernel.id.precision, steps_per_sweep)};
 }
 

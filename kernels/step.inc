@@ -7,6 +7,41 @@ template <class Text, class Real>
 using StateOf = std::array<Real, Text::kVariables>;
 
 template <class Text>
+inline constexpr bool kHasReducedForm = requires { typename Text::Reduced; };
+
+// Whether `Advance` has exponentials of its own, and leaves their method to the kernel.
+template <class Text>
+concept TakesMath = requires(ConstantsOf<Text, double> k, StateOf<Text, double> state) {
+  Text::template Advance<LibraryMath>(k, state, 0.0);
+} || requires(ConstantsOf<Text, double> k, StateOf<Text, double> state,
+              std::array<double, Text::kRates> rates) {
+  Text::template Advance<LibraryMath>(k, state, 0.0, rates);
+};
+
+template <class Text>
+inline constexpr ModelTraits kTraitsOf = [] {
+  ModelTraits traits{Text::kVariables, Text::kRates, Text::kRates > 0 || TakesMath<Text>};
+  if constexpr (kHasReducedForm<Text>) {
+    traits.has_reduced_form = true;
+    traits.reduced_rate_count = Text::Reduced::kRates;
+  }
+  return traits;
+}();
+
+template <class Text, RateMethod kMethod>
+struct TextFor {
+  using Type = Text;
+};
+template <class Text>
+struct TextFor<Text, RateMethod::kReduced> {
+  using Type = typename Text::Reduced;
+};
+
+// The text that a kernel with this method steps.
+template <class Text, RateMethod kMethod>
+using FormOf = typename TextFor<Text, kMethod>::Type;
+
+template <class Text>
 inline constexpr size_t kConstantCount = sizeof(ConstantsOf<Text, double>) / sizeof(double);
 
 template <class Text, class Real, class Lane, size_t... kIndex>
@@ -24,6 +59,9 @@ SPIKEBENCH_INLINE ConstantsOf<Text, Real> UnpackConstants(const Lane* folded) {
 template <RateMethod kMethod, class Lane, class FastMath = PolynomialMath,
           class Table = const Lane*>
 struct RateSource {
+  using Math = std::conditional_t<kMethod == RateMethod::kFastMath || kMethod == RateMethod::kReduced,
+                                  FastMath, LibraryMath>;
+
   Table table{};
 
   template <class Text, class Real>
@@ -31,10 +69,8 @@ struct RateSource {
                                                       Real v) const {
     if constexpr (kMethod == RateMethod::kExact) {
       return Text::template Rates<LibraryMath>(k, v);
-    } else if constexpr (kMethod == RateMethod::kSharedExp) {
-      return Text::template SharedRates<LibraryMath>(k, v);
-    } else if constexpr (kMethod == RateMethod::kFastMath) {
-      return Text::template SharedRates<FastMath>(k, v);
+    } else if constexpr (kMethod < RateMethod::kTable) {
+      return Text::template SharedRates<Math>(k, v);
     } else if constexpr (kMethod == RateMethod::kTable) {
       return Interpolate<Text::kRates>(v);
     } else if constexpr (kMethod == RateMethod::kPiecewise) {
@@ -92,14 +128,24 @@ struct RateSource {
   }
 };
 
+template <class Text, class Source, class Real, class... Rates>
+SPIKEBENCH_INLINE void AdvanceWith(const ConstantsOf<Text, Real>& k, StateOf<Text, Real>& state,
+                                   Real current, const Rates&... rates) {
+  if constexpr (TakesMath<Text>) {
+    Text::template Advance<typename Source::Math>(k, state, current, rates...);
+  } else {
+    Text::Advance(k, state, current, rates...);
+  }
+}
+
 // The Euler step alone, without the spike and its reset.
 template <class Text, class Real, class Source>
 SPIKEBENCH_INLINE void Integrate(const ConstantsOf<Text, Real>& k, StateOf<Text, Real>& state,
                                  Real current, const Source& source) {
   if constexpr (Text::kRates == 0) {
-    Text::Advance(k, state, current);
+    AdvanceWith<Text, Source>(k, state, current);
   } else {
-    Text::Advance(k, state, current, source.template At<Text>(k, state[0]));
+    AdvanceWith<Text, Source>(k, state, current, source.template At<Text>(k, state[0]));
   }
 }
 

@@ -8,8 +8,17 @@
 
 namespace spikebench {
 
-// How a kernel gets a model's voltage-dependent rates.
-enum class RateMethod : uint8_t { kExact, kSharedExp, kFastMath, kTable, kPiecewise, kPacked };
+// How a kernel gets a model's voltage-dependent rates and its other exponentials. kReduced steps
+// the model's reduced form, whose exponentials are those of kFastMath.
+enum class RateMethod : uint8_t {
+  kExact,
+  kSharedExp,
+  kFastMath,
+  kReduced,
+  kTable,
+  kPiecewise,
+  kPacked
+};
 
 struct Operations {
   int additions = 0;

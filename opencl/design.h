@@ -14,6 +14,7 @@ struct Design {
   // What the ladder is written for.
   Precision precision = Precision::kFloat32;
   bool has_rates = false;
+  bool has_fast_math = false;
   size_t best_lanes = 8;
 
   bool array_of_structs = true;

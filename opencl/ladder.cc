@@ -15,7 +15,7 @@ namespace {
 
 void MakeBest(Design& d) {
   d.lanes = d.best_lanes;
-  if (d.has_rates) d.rates = RateMethod::kFastMath;
+  if (d.has_fast_math) d.rates = RateMethod::kFastMath;
 }
 
 auto Ladder(const Design& root) {
@@ -40,8 +40,9 @@ auto Ladder(const Design& root) {
      .apply = [](Design& d) { d.route = Route::kImage; },
      .offered = root.precision == Precision::kFloat32 || !has_rates},
     {.name = "fast_math",  .parent = "coalesced",
-     .change = "shared exponentials, by a short polynomial",
-     .apply = [](Design& d) { d.rates = RateMethod::kFastMath; }, .offered = has_rates},
+     .change = has_rates ? "shared exponentials, by a short polynomial"
+                         : "a short polynomial for exp",
+     .apply = [](Design& d) { d.rates = RateMethod::kFastMath; }, .offered = root.has_fast_math},
     {.name = "unroll4",    .parent = "coalesced",    .change = "four neurons per work-item",
      .apply = [](Design& d) { d.unroll = 4; }},
     {.name = "vector4",    .parent = "coalesced",    .change = "vectors of four neurons",
@@ -101,7 +102,7 @@ std::vector<KernelRecord> OpenClLadder(const Model& model, const opencl::Device&
   for (const Precision precision : kPrecisions) {
     const size_t lanes =
         precision == Precision::kFloat32 ? std::max<size_t>(8, device.float32_lanes) : 8;
-    const opencl::Design root{precision, model.rate_count > 0, lanes};
+    const opencl::Design root{precision, model.rate_count > 0, model.has_fast_math, lanes};
     const auto ladder = opencl::Ladder(root);
     for (const auto& rung : ladder) {
       if (!rung.offered) continue;

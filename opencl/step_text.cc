@@ -12,6 +12,8 @@ using Text = SPIKEBENCH_MODEL;
 
 // A texel holds four rates, and the sampler interpolates between two texels of a row.
 struct ImageRates {
+  using Math = LibraryMath;
+
   template <class Model, class Real>
   [[nodiscard]] std::array<Real, Model::kRates> At(const ConstantsOf<Model, Real>& /*k*/,
                                                    const Real& v) const {

@@ -13,45 +13,61 @@ enum class Order : uint8_t {
   kBackAndForth,  // The same, with every other step taken from the far end.
   kTiles,         // All steps for one cache tile, then the next tile.
   kRegisters,     // All steps for one trip's neurons, which never leave their registers.
-
 };
 
 struct Design {
   // What the ladder is compiled for.
-  size_t variables = 0;
-  size_t rate_count = 0;
+  ModelTraits model{};
   bool float32 = true;
   size_t lanes = 0;
 
   size_t vectors_per_trip = 1;
   RateMethod rates = RateMethod::kExact;
+  bool splits = false;  // The rates of a batch of neurons are computed before their steps.
+  bool packs_spikes = false;
   Order order = Order::kStepByStep;
   size_t prefetch_bytes = 0;
-  bool tunable = false;  // Its unrolling and prefetch can be set at run time.
+  // Its unrolling and prefetch can be set at run time, and it prefetches only data that overflows
+  // L2.
+  bool tunable = false;
 };
+
+constexpr bool CanSplit(const ModelTraits& model) {
+  return (model.has_reduced_form ? model.reduced_rate_count : model.rate_count) > 0;
+}
+
+constexpr std::string_view CheapestFormulas(const ModelTraits& model) {
+  if (model.has_reduced_form) return "reduced";
+  return model.has_fast_math ? "fast_math" : "vector";
+}
 
 // Piecewise rates are fastest where a row of pieces fits two vectors. With more than three rates,
 // the pieces overflow the registers unless they are packed.
 constexpr std::string_view QuickestRates(const Design& d) {
-  if (d.rate_count == 0) return "vector";
-  if (2 * d.lanes != kPieces) return "fast_math";
-  return d.rate_count <= 3 ? "piecewise" : "packed";
+  if (d.model.rate_count > 0 && 2 * d.lanes == kPieces)
+    return d.model.rate_count <= 3 ? "piecewise" : "packed";
+  return CanSplit(d.model) ? "split" : CheapestFormulas(d.model);
 }
 
+// Each vector of a trip needs registers for its state and its rates.
 constexpr void MakeBest(Design& d) {
-  d.vectors_per_trip = d.variables <= 2 ? 2 : 1;  // Two of a larger state overflow the registers.
+  const bool is_light = d.model.variable_count <= 2 && d.model.rate_count == 0;
+  d.vectors_per_trip = d.rates == RateMethod::kPacked ? 1 : is_light ? 4 : 2;
   d.tunable = true;
 }
 
-// Each step waits for the one before, so only other vectors can fill the pipelines.
+// In registers each step waits for the one before, and only other vectors can fill the pipelines.
+// For exponentials that takes more vectors than there are registers.
 constexpr void FuseBest(Design& d) {
-  d.order = Order::kRegisters;
+  d.order = d.splits ? Order::kTiles : Order::kRegisters;
+  if (d.splits) return;
   d.vectors_per_trip = d.rates == RateMethod::kPacked ? 2 : 4;
   d.prefetch_bytes = 512;
 }
 
 constexpr auto Ladder(const Design& root) {
-  const bool has_rates = root.rate_count > 0;
+  const ModelTraits& model = root.model;
+  const bool has_rates = model.rate_count > 0;
   // clang-format off
   return std::to_array<Rung<Design>>({
     {.name = "vector",         .parent = "scalar/soa", .change = "explicit vectors"},
@@ -59,11 +75,20 @@ constexpr auto Ladder(const Design& root) {
      .apply = [](Design& d) { d.vectors_per_trip = 2; }},
     {.name = "unroll4",        .parent = "vector",     .change = "four vectors per loop trip",
      .apply = [](Design& d) { d.vectors_per_trip = 4; }},
+    {.name = "word_spikes",    .parent = "unroll4",    .change = "four vectors' spikes in one store",
+     .apply = [](Design& d) { d.packs_spikes = true; }},
     {.name = "shared_exp",     .parent = "vector",
      .change = "one exponential serves several rates",
      .apply = [](Design& d) { d.rates = RateMethod::kSharedExp; }, .offered = has_rates},
-    {.name = "fast_math",      .parent = "shared_exp", .change = "a short polynomial for exp",
-     .apply = [](Design& d) { d.rates = RateMethod::kFastMath; }, .offered = has_rates},
+    {.name = "fast_math",      .parent = has_rates ? "shared_exp" : "vector",
+     .change = "a short polynomial for exp",
+     .apply = [](Design& d) { d.rates = RateMethod::kFastMath; }, .offered = model.has_fast_math},
+    {.name = "reduced",        .parent = model.has_fast_math ? "fast_math" : "vector",
+     .change = "constants folded into the units of the state",
+     .apply = [](Design& d) { d.rates = RateMethod::kReduced; }, .offered = model.has_reduced_form},
+    {.name = "split",          .parent = CheapestFormulas(model),
+     .change = "the exponentials in a pass of their own",
+     .apply = [](Design& d) { d.splits = true; }, .offered = CanSplit(model)},
     {.name = "table",          .parent = "vector",     .change = "rates interpolated from a table",
      .apply = [](Design& d) { d.rates = RateMethod::kTable; }, .offered = has_rates},
     {.name = "piecewise",      .parent = "table",

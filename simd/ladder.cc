@@ -7,6 +7,7 @@
 #include "kernels/scalar/sweep_kernel.h"
 #include "simd/designs.h"
 #include "simd/targets.h"
+#include "support/host.h"
 
 // clang-format off
 #undef HWY_TARGET_INCLUDE
@@ -52,10 +53,12 @@ void AddLadder(const Model& model, std::vector<KernelRecord>& records) {
           compiled.by_unroll.at(static_cast<size_t>(setup.tuning.unroll));
       const size_t vectors = unrolled != nullptr ? static_cast<size_t>(setup.tuning.unroll)
                                                  : compiled.design.vectors_per_trip;
+      const auto bytes = static_cast<double>(setup.neurons * (Text::kVariables + 1) * sizeof(Real));
+      const bool is_near = compiled.design.tunable && bytes <= CachesHere().bytes[1];
       return MakeSweepKernel<Real>(model, setup,
                                    {.sweep = unrolled != nullptr ? unrolled : compiled.sweep,
                                     .rates = compiled.design.rates,
-                                    .prefetch_bytes = compiled.design.prefetch_bytes,
+                                    .prefetch_bytes = is_near ? 0 : compiled.design.prefetch_bytes,
                                     .updates_per_trip = vectors * compiled.design.lanes});
     };
     records.push_back(std::move(record));

@@ -1,7 +1,7 @@
 // The loops of the simd back end, for one instruction set.
 
 template <class Text, class Lane>
-inline constexpr simd::Design kRoot{Text::kVariables, Text::kRates, kIsFloat32<Lane>,
+inline constexpr simd::Design kRoot{kTraitsOf<Text>, kIsFloat32<Lane>,
                                     hn::MaxLanes(hn::ScalableTag<Lane>())};
 
 template <class Text, class Lane, size_t kRung>
@@ -10,11 +10,9 @@ inline constexpr simd::Design kDesignOf = [] {
   return DesignOf(ladder, ladder[kRung].name, kRoot<Text, Lane>);
 }();
 
-// `kRung` is a line of the ladder, counted from 0.
-template <class Text, class Lane, size_t kRung, size_t kVectorsPerTrip>
+template <class Text, class Lane, simd::Design kDesign, size_t kVectorsPerTrip>
 class Sweeper {
  public:
-  static constexpr simd::Design kDesign = kDesignOf<Text, Lane, kRung>;
   using V = Vectors<Lane, kVectorsPerTrip>;
   static_assert(kNeuronsPerWord % V::kLanes == 0, "a trip must not pass the padding");
 
@@ -32,12 +30,11 @@ class Sweeper {
                                     size_t first_step = 0) const {
     for (size_t step = first_step; step < first_step + steps; ++step) {
       uint8_t* row = spikes_ + step * bytes_per_step_;
-#pragma GCC unroll 1
-      for (size_t first = begin; first < end; first += V::kLanes) {
-        if (prefetch_bytes_ > 0) Prefetch(first);
-        Trip trip = Load(first);
-        Advance(trip, row, first);
-        Store(trip, first);
+      if constexpr (kDesign.splits) {
+        for (size_t first = begin; first < end; first += kBatch)
+          TwoPasses(first, HWY_MIN(first + kBatch, end), row);
+      } else {
+        OnePass(begin, end, row, nullptr);
       }
     }
   }
@@ -50,7 +47,7 @@ class Sweeper {
 #pragma GCC unroll 1
       for (size_t first = 0; first < neurons; first += V::kLanes) {
         const Trip next = Load(HWY_MIN(first + V::kLanes, last));
-        Advance(trip, row, first);
+        Advance(trip, rates_, row + first / 8, first);
         Store(trip, first);
         trip = next;
       }
@@ -73,7 +70,7 @@ class Sweeper {
   SPIKEBENCH_INLINE void Tiles(size_t neurons, size_t steps) const {
     constexpr size_t kHalfOfL1 = 16384;
     constexpr size_t kTile =
-        RoundUp(kHalfOfL1 / ((Text::kVariables + 1) * sizeof(Lane)), kNeuronsPerWord);
+        RoundUp(kHalfOfL1 / ((Text::kVariables + 1) * sizeof(Lane)), kBatch);
     for (size_t begin = 0; begin < neurons; begin += kTile) {
       StepByStep(begin, HWY_MIN(begin + kTile, neurons), steps);
     }
@@ -85,7 +82,7 @@ class Sweeper {
       Trip trip = Load(first);
 #pragma GCC unroll 1
       for (size_t step = 0; step < steps; ++step) {
-        Advance(trip, spikes_ + step * bytes_per_step_, first);
+        Advance(trip, rates_, spikes_ + step * bytes_per_step_ + first / 8, first);
       }
       Store(trip, first);
     }
@@ -96,6 +93,52 @@ class Sweeper {
     StateOf<Text, V> state;
     V current;
   };
+
+  static constexpr size_t kBatch = 1024 / sizeof(Lane);
+
+  // The rates that a first pass left, a batch apart.
+  struct KeptRates {
+    using Math = typename RateSource<kDesign.rates, Lane>::Math;
+    const Lane* kept;
+
+    template <class Form>
+    [[nodiscard]] SPIKEBENCH_INLINE auto At(const ConstantsOf<Form, V>& /*k*/, V /*v*/) const {
+      std::array<V, Form::kRates> rates;
+      SPIKEBENCH_UNROLL
+      for (size_t i = 0; i < Form::kRates; ++i) rates[i] = V::Load(kept + i * kBatch);
+      return rates;
+    }
+  };
+
+  SPIKEBENCH_INLINE void OnePass(size_t begin, size_t end, uint8_t* row, const Lane* kept) const {
+    uint8_t* out = row + begin / 8;
+#pragma GCC unroll 1
+    for (size_t first = begin; first < end; first += V::kLanes, out += V::kLanes / 8) {
+      if (prefetch_bytes_ > 0) Prefetch(first);
+      if constexpr (V::kLanes < 8) out = row + first / 8;
+      Trip trip = Load(first);
+      if constexpr (kDesign.splits) {
+        Advance(trip, KeptRates{kept + (first - begin)}, out, first);
+      } else {
+        Advance(trip, rates_, out, first);
+      }
+      Store(trip, first);
+    }
+  }
+
+  // A whole step is one long chain of operations, and the core can hold too few such chains to fill
+  // its pipelines. It overlaps more of two short ones.
+  SPIKEBENCH_INLINE void TwoPasses(size_t begin, size_t end, uint8_t* row) const {
+    alignas(64) std::array<Lane, kBatch * Text::kRates> kept;
+#pragma GCC unroll 1
+    for (size_t first = begin; first < end; first += V::kLanes) {
+      // g++ would copy a const array through the stack.
+      auto rates = rates_.template At<Text>(constants_, V::Load(values_ + first));
+      SPIKEBENCH_UNROLL
+      for (size_t i = 0; i < Text::kRates; ++i) rates[i].Store(&kept[i * kBatch + first - begin]);
+    }
+    OnePass(begin, end, row, kept.data());
+  }
 
   [[nodiscard]] SPIKEBENCH_INLINE Trip Load(size_t first) const {
     Trip trip;
@@ -114,8 +157,15 @@ class Sweeper {
     return trip;
   }
 
-  SPIKEBENCH_INLINE void Advance(Trip& trip, uint8_t* row, size_t first) const {
-    StoreSpikes(Step<Text>(constants_, trip.state, trip.current, rates_), row, first);
+  template <class Source>
+  SPIKEBENCH_INLINE void Advance(Trip& trip, const Source& rates, uint8_t* out,
+                                 size_t first) const {
+    auto fired = Step<Text>(constants_, trip.state, trip.current, rates);
+    if constexpr (kDesign.packs_spikes) {
+      StoreSpikesAtOnce(fired, out);
+    } else {
+      StoreSpikes(fired, out, first % 8);
+    }
   }
 
   SPIKEBENCH_INLINE void Store(const Trip& trip, size_t first) const {
@@ -144,11 +194,12 @@ class Sweeper {
   size_t prefetch_bytes_;
 };
 
-// Without flattening, the compiler's size limits leave calls to Highway's exp in unrolled loops.
+// `kRung` is a line of the ladder, counted from 0. Without flattening, the compiler's size limits
+// leave calls to Highway's exp in unrolled loops.
 template <class Text, class Lane, size_t kRung, size_t kVectorsPerTrip>
 SPIKEBENCH_FLATTEN void VectorSweep(const Sweep<Lane>& sweep, int step_count) {
   constexpr simd::Design kDesign = kDesignOf<Text, Lane, kRung>;
-  const Sweeper<Text, Lane, kRung, kVectorsPerTrip> sweeper(sweep);
+  const Sweeper<FormOf<Text, kDesign.rates>, Lane, kDesign, kVectorsPerTrip> sweeper(sweep);
   const auto steps = static_cast<size_t>(step_count);
   if constexpr (kDesign.order == simd::Order::kStepByStep) {
     sweeper.StepByStep(0, sweep.neurons, steps);

@@ -65,6 +65,17 @@ SPIKEBENCH_INLINE V Select(const Masks<T, kCount>& mask, const Vectors<T, kCount
   SPIKEBENCH_EACH_PART(V, hn::IfThenElse(mask.part[i], yes.part[i], no.part[i]));
 }
 
+// AVX-512 has a masked addition. Elsewhere a bitwise "and" is cheaper than a selection.
+template <class T, size_t kCount, class V = Vectors<T, kCount>>
+SPIKEBENCH_INLINE V AddWhere(const Masks<T, kCount>& mask, const Vectors<T, kCount>& x,
+                             const V& more) {
+#if HWY_TARGET == HWY_AVX3
+  return Select(mask, x + more, x);
+#else
+  SPIKEBENCH_EACH_PART(V, hn::Add(x.part[i], hn::IfThenElseZero(mask.part[i], more.part[i])));
+#endif
+}
+
 template <class T, size_t kCount, class V = Vectors<T, kCount>>
 SPIKEBENCH_INLINE V Abs(const Vectors<T, kCount>& x) {
   SPIKEBENCH_EACH_PART(V, hn::Abs(x.part[i]));
@@ -84,6 +95,21 @@ SPIKEBENCH_INLINE V Clamp(const Vectors<T, kCount>& x, const V& low, const V& hi
   const V raised = Select(x > low, x, low);
   SPIKEBENCH_EACH_PART(V, hn::Min(raised.part[i], high.part[i]));
 #endif
+}
+
+// Positive numbers have the order of their bits, and comparing those leaves the multipliers free.
+// Before AVX-512 there is no such instruction for 64 bits.
+template <class T, size_t kCount, class V = Vectors<T, kCount>>
+SPIKEBENCH_INLINE V ClampPositive(const Vectors<T, kCount>& x, const V& low, const V& high) {
+  if constexpr (kIsFloat32<T>) {
+    const typename V::Tag reals;
+    const hn::RebindToSigned<typename V::Tag> integers;
+    SPIKEBENCH_EACH_PART(V, hn::BitCast(reals, hn::Min(hn::Max(hn::BitCast(integers, x.part[i]),
+                                                               hn::BitCast(integers, low.part[i])),
+                                                       hn::BitCast(integers, high.part[i]))));
+  } else {
+    return Clamp(x, low, high);
+  }
 }
 
 // Highway's exp (1 ULP) returns rubbish above its range, so the argument stops there.
@@ -160,12 +186,11 @@ SPIKEBENCH_INLINE uint64_t BitsOf(const Masks<T, kCount>& masks) {
   return bits;
 }
 
-// Writes a bit a neuron into a step's row of spikes, for the neurons from `first` on.
+// Writes a bit for each neuron. Fewer than eight neurons start at `first_bit` of their byte.
 template <class T, size_t kCount>
-SPIKEBENCH_INLINE void StoreSpikes(const Masks<T, kCount>& fired, uint8_t* row, size_t first) {
+SPIKEBENCH_INLINE void StoreSpikes(const Masks<T, kCount>& fired, uint8_t* out, size_t first_bit) {
   static_assert(std::endian::native == std::endian::little);
   using V = Vectors<T, kCount>;
-  uint8_t* out = row + first / 8;
   if constexpr (V::kPartLanes >= 8) {
     for (size_t i = 0; i < kCount; ++i) {
       std::array<uint8_t, 8> part_bits{};  // Highway may write all eight.
@@ -177,9 +202,30 @@ SPIKEBENCH_INLINE void StoreSpikes(const Masks<T, kCount>& fired, uint8_t* row, 
     if constexpr (V::kLanes >= 8) {
       std::memcpy(out, &bits, V::kLanes / 8);
     } else {
-      *out = static_cast<uint8_t>(first % 8 == 0 ? bits : *out | (bits << (first % 8)));
+      *out = static_cast<uint8_t>(first_bit == 0 ? bits : *out | (bits << first_bit));
     }
   }
+}
+
+// The same with one store. Saturating packs narrow four masks to bytes, whose signs one instruction
+// collects.
+template <class T>
+SPIKEBENCH_INLINE void StoreSpikesAtOnce(const Masks<T, 4>& fired, uint8_t* out) {
+  uint64_t bits = 0;
+#if HWY_TARGET == HWY_AVX2
+  if constexpr (kIsFloat32<T>) {
+    const auto& [a, b, c, d] = fired.part;
+    const __m256i bytes = _mm256_packs_epi16(
+        _mm256_packs_epi32(_mm256_castps_si256(a.raw), _mm256_castps_si256(b.raw)),
+        _mm256_packs_epi32(_mm256_castps_si256(c.raw), _mm256_castps_si256(d.raw)));
+    bits = static_cast<uint32_t>(_mm256_movemask_epi8(
+        _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))));
+  } else
+#endif
+  {
+    bits = BitsOf(fired);
+  }
+  std::memcpy(out, &bits, Vectors<T, 4>::kLanes / 8);
 }
 
 #undef SPIKEBENCH_BINARY

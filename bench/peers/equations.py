@@ -5,7 +5,7 @@ from typing import Any
 
 # Takes the state and the current. Gives whether it fired, v before any reset, and the new state.
 Step = Callable[..., tuple[Any, ...]]
-THRESHOLDS = {"izhikevich": 30, "wilson": -0.25, "morris_lecar": 0, "hodgkin_huxley": 0}
+THRESHOLDS = {"izhikevich": 30, "wilson": -0.25, "morris_lecar": 0, "hodgkin_huxley": 0, "adex": -40.4}
 
 
 def step_of(model: str, f: Any, exp: Any, where: Any) -> Step:
@@ -62,5 +62,12 @@ def step_of(model: str, f: Any, exp: Any, where: Any) -> Step:
             n + f(0.01) * (alpha_n - (alpha_n + beta_n) * n),
         )
 
-    steps: list[Step] = [izhikevich, wilson, morris_lecar, hodgkin_huxley]
+    def adex(v: Any, w: Any, i: Any) -> tuple[Any, ...]:
+        upswing = f(30 * 2) * exp(f(1 / 2) * (v + f(50.4)))
+        new = v + f(0.1 / 281) * (i - w - f(30) * (v + f(70.6)) + upswing)
+        w = w + f(0.1 / 144) * (f(4) * (v + f(70.6)) - w)
+        fired = new > f(-40.4)
+        return fired, new, where(fired, f(-70.6), new), where(fired, w + f(80.5), w)
+
+    steps: list[Step] = [izhikevich, wilson, morris_lecar, hodgkin_huxley, adex]
     return {step.__name__: step for step in steps}[model]

@@ -4,6 +4,10 @@
 #include <cstdint>
 #include <cstring>
 
+#ifdef SPIKEBENCH_MODEL
+#include "bench/peers/reduced_step.h"
+#endif
+
 namespace {
 
 using Real = REAL;
@@ -59,9 +63,22 @@ inline Real Exprelr(Real x) {
   return (v <= 0) & (next > 0);
 }
 
+[[maybe_unused]] inline bool adex(Real& v, Real& w, Real& /*unused*/, Real& /*unused*/, Real i) {
+  const Real next = v + 0.1_r / 281 * (i - w - 30 * (v + 70.6_r) + 60 * std::exp((v + 50.4_r) / 2));
+  const Real adapted = w + 0.1_r / 144 * (4 * (v + 70.6_r) - w);
+  const bool fired = next > -40.4_r;
+  v = fired ? -70.6_r : next;
+  w = fired ? adapted + 80.5_r : adapted;
+  return fired;
+}
+
 void Sweep(Real* __restrict a, Real* __restrict b, Real* __restrict c, Real* __restrict d,
            const Real* __restrict current, uint8_t* __restrict spikes, long begin, long end) {
+#ifdef SPIKEBENCH_MODEL
+  const spikebench::ReducedStep<Real> MODEL;
+#else
 #pragma omp simd
+#endif
   for (long i = begin; i < end; ++i) spikes[i] = MODEL(a[i], b[i], c[i], d[i], current[i]);
 }
 

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import circuit_race
 from entrant import Entrant, PeerFailure
 from equations import THRESHOLDS
-from task import Task
+from task import Task, library_and_variant
 
 BIN = Path(os.environ["SPIKEBENCH_BIN"])
 Row = dict[str, Any]
@@ -31,7 +31,7 @@ class Contest(NamedTuple):
 
 
 CONTESTS = {
-    "cache": Contest("step", "f32", 9216, ["simd/best"], CPU_PEERS),
+    "cache": Contest("step", "f32", 9216, ["simd/best"], [*CPU_PEERS, "gcc_reduced"]),
     "memory": Contest(
         "step", "f32", 5760000, ["openmp/best", "openmp/best_fused"], [*CPU_PEERS, "gcc_fused"]
     ),
@@ -60,15 +60,14 @@ def own_sample(pattern: str) -> list[Row]:
 
 def peer_row(peer: str, task: Task, own: Row, seconds: float) -> Row:
     """A peer moves as many bytes of state as the suite, but writes a byte for each spike."""
-    library, fused = peer.removesuffix("_fused"), peer.endswith("_fused")
-    variant = "best_fused" if fused else "best"
+    library, variant = library_and_variant(peer)
     name = f"{task.workload}/{task.model}/{library}/{variant}/{task.precision}/n:{task.neurons}"
     row = {"name": name, "run_name": name, "run_type": "iteration", "iterations": 1}
     row |= {"real_time": 1e9 * seconds, "cpu_time": 1e9 * seconds, "time_unit": "ns"}
     row |= {"updates": own["updates"], "items_per_second": own["updates"] / seconds}
     if "/cuda/" in own["name"]:
         return row
-    state_bytes = (own["bytes"] - own["updates"] / 8) / (16 if fused else 1)
+    state_bytes = (own["bytes"] - own["updates"] / 8) / (16 if variant == "best_fused" else 1)
     row |= {"flops": own["flops"], "bytes": state_bytes + own["updates"]}
     return row | {"footprint": own["footprint"], "threads_used": task.threads}
 
@@ -136,7 +135,7 @@ def describe(contest: Contest, rates: dict[str, list[float]]) -> str:
     lines = ["    " + ", ".join(f"{side} {max(rate) / 1e6:.0f}" for side, rate in rates.items())]
     peers = [side for side in rates if side not in contest.kernels]
     for own in contest.kernels:
-        for variant in ("best", "best_fused")[: 1 + own.endswith("_fused")]:
+        for variant in ("best", "best_fused" if own.endswith("_fused") else "reduced"):
             if rivals := [side for side in peers if side.endswith("/" + variant)]:
                 rival = max(rivals, key=lambda side: max(rates[side]))
                 paired = statistics.median(

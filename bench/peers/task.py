@@ -13,6 +13,14 @@ STEPS = 16
 CHECKED_NEURONS = 8192
 
 
+def library_and_variant(peer: str) -> tuple[str, str]:
+    """A peer has the equations as its users write them, unless its name says otherwise."""
+    for suffix, variant in (("_fused", "best_fused"), ("_reduced", "reduced")):
+        if peer.endswith(suffix):
+            return peer.removesuffix(suffix), variant
+    return peer, "best"
+
+
 @dataclass(frozen=True)
 class Task:
     workload: str

@@ -36,6 +36,13 @@ MODELS = {
         dh/dt = (0.07*exp(-(v + 65)/20)*(1 - h) - h/(1 + exp(-(v + 35)/10)))/ms : 1
         dn/dt = (0.1*(1 - n)/exprel(-(v + 55)/10) - 0.125*exp(-(v + 65)/80)*n)/ms : 1""",
     ),
+    "adex": (
+        0.1,
+        "v w",
+        -40.4,
+        """dv/dt = (I - w - 30*(v + 70.6) + 60*exp((v + 50.4)/2))/(281*ms) : 1
+        dw/dt = (4*(v + 70.6) - w)/(144*ms) : 1""",
+    ),
 }
 
 
@@ -53,6 +60,11 @@ def group_of(task: Task) -> b2.NeuronGroup:
             task.neurons, equations + "\nI : 1", threshold=above, reset="v = -65; u += 8"
         )
         group.run_regularly("v += 0.25*((0.04*v + 5)*v + 140 - u + I)\nu += 0.005*(0.2*v - u)")
+    elif task.model == "adex":
+        reset = "v = -70.6; w += 80.5"
+        group = b2.NeuronGroup(
+            task.neurons, equations + "\nI : 1", threshold=above, reset=reset, method="euler"
+        )
     else:
         group = b2.NeuronGroup(
             task.neurons, equations + "\nI : 1", threshold=above, refractory=above, method="euler"

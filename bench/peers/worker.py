@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 from equations import THRESHOLDS, step_of
-from task import CHECKED_NEURONS, STEPS, Task
+from task import CHECKED_NEURONS, STEPS, Task, library_and_variant
 
 Sampler = Callable[[], float]
 
@@ -76,7 +76,8 @@ def network(task: Task, make: Callable[[int], Any]) -> Sampler:
 def main() -> None:
     peer, task = sys.argv[1], Task(**json.loads(sys.argv[2]))
     module = importlib.import_module("with_" + peer.split("_")[0])
-    options = {"fused": True} if peer.endswith("_fused") else {}
+    _, variant = library_and_variant(peer)
+    options = {} if variant == "best" else {"variant": variant}
     if peer == "brian2":
         sample: Sampler = module.Simulation(task).seconds
     else:

@@ -47,4 +47,47 @@ struct Izhikevich {
     u = Select(fired, u + k.d, u);
     return fired;
   }
+
+  struct Reduced;
+};
+
+// With the square completed, v' = 0.04 (v + 62.5)^2 - 16.25 - u + I. In units of 1 / (0.04 dt) the
+// square needs no factor, and y is -u, measured from where it would settle at x = 0.
+struct Izhikevich::Reduced {
+  static constexpr size_t kVariables = 2;
+  static constexpr size_t kRates = 0;
+
+  template <class Real>
+  struct Constants {
+    Real decay, coupling, threshold, reset, kick;
+  };
+
+  static std::array<Unit, 3> Units(double dt, std::span<const double> parameters) {
+    const double scale = 0.04 * dt;
+    const double u_zero = -62.5 * parameters[1];
+    return {{{-62.5, scale}, {u_zero, -scale * dt}, {16.25 + u_zero, scale * dt}}};
+  }
+
+  static Constants<double> Fold(double dt, std::span<const double> p) {
+    const auto [x, y, input] = Units(dt, p);
+    return {dt * p[0], dt * dt * p[0] * p[1], x.Of(kThreshold), x.Of(p[2]), y.scale * p[3]};
+  }
+
+  template <class Real>
+  static SPIKEBENCH_INLINE void Advance(const Constants<Real>& k, std::array<Real, 2>& state,
+                                        Real input) {
+    auto& [x, y] = state;
+    x = (x * x + x) + (y + input);
+    y = (y - k.decay * y) - k.coupling * x;
+  }
+
+  template <class Real>
+  static SPIKEBENCH_INLINE auto Fire(const Constants<Real>& k, Real /*old_x*/,
+                                     std::array<Real, 2>& state) {
+    auto& [x, y] = state;
+    const auto fired = x > k.threshold;
+    x = Select(fired, k.reset, x);
+    y = AddWhere(fired, y, k.kick);
+    return fired;
+  }
 };

@@ -70,4 +70,71 @@ struct MorrisLecar {
                                      std::array<Real, 2>& state) {
     return RisesThrough(Real(kThreshold), old_v, state[0]);
   }
+
+  struct Reduced;
+};
+
+// In these units 2^x is y = exp((V - V3) / (2 V4)). The two quotients of w's step become one:
+// (y + 1 / y) (y^4 / (1 + y^4) - w) = (y^2 + 1) (y^4 - w (1 + y^4)) / (y (1 + y^4)).
+struct MorrisLecar::Reduced {
+  static constexpr size_t kVariables = 2;
+  static constexpr size_t kRates = 2;
+
+  template <class Real>
+  struct Constants {
+    Real lowest, highest, m_slope, m_shift, g_ca, ca_drive, g_k, k_drive, g_leak, half_dt_phi,
+        threshold;
+  };
+
+  static std::array<Unit, 3> Units(double dt, std::span<const double> p) {
+    const double scale = std::numbers::log2e / (2 * p[2]);
+    return {{{p[1], scale}, {}, {2 * (p[1] + 60), scale * dt / 20}}};
+  }
+
+  // Between `lowest` and `highest`, neither y^6 nor m's exponential overflows. Beyond them m has
+  // long been 0 or 1, or w's rate is far too high for Euler's method.
+  static Constants<double> Fold(double dt, std::span<const double> p) {
+    const Unit x = Units(dt, p)[0];
+    const double m_slope = -std::numbers::log2e / 9 / x.scale;
+    const double g_ca = p[0] * dt / 20;
+    const double g_k = 8 * dt / 20;
+    return {.lowest = std::max(-20.0, x.Of(-750)),
+            .highest = std::min(20.0, x.Of(750)),
+            .m_slope = m_slope,
+            .m_shift = -m_slope * x.Of(-1.2),
+            .g_ca = g_ca,
+            .ca_drive = g_ca * x.Of(120),
+            .g_k = g_k,
+            .k_drive = g_k * x.Of(-84),
+            .g_leak = 2 * dt / 20,
+            .half_dt_phi = dt * p[3] / 2,
+            .threshold = x.Of(kThreshold)};
+  }
+
+  // y, and 1 / m.
+  template <class Math, class Real>
+  static SPIKEBENCH_INLINE std::array<Real, 2> SharedRates(const Constants<Real>& k, Real x) {
+    const Real bounded = Clamp(x, k.lowest, k.highest);
+    return {Math::Exp2OfBounded(bounded),
+            Real(1.0) + Math::Exp2OfBounded(k.m_slope * bounded + k.m_shift)};
+  }
+
+  template <class Math, class Real>
+  static SPIKEBENCH_INLINE void Advance(const Constants<Real>& k, std::array<Real, 2>& state,
+                                        Real input, const std::array<Real, 2>& rates) {
+    const auto [x, w] = state;
+    const auto [y, over_m] = rates;
+    const Real y2 = y * y;
+    const Real over_steady = y2 * y2 + Real(1.0);
+    const Real pull = (k.half_dt_phi * y2 + k.half_dt_phi) * (y2 * y2 - w * over_steady);
+    const Real others = (k.k_drive - k.g_k * x) * w + (input - k.g_leak * x);
+    state = {(x + others) + Math::Divide(k.ca_drive - k.g_ca * x, over_m),
+             w + Math::Divide(pull, y * over_steady)};
+  }
+
+  template <class Real>
+  static SPIKEBENCH_INLINE auto Fire(const Constants<Real>& k, Real old_x,
+                                     std::array<Real, 2>& state) {
+    return RisesThrough(k.threshold, old_x, state[0]);
+  }
 };

@@ -52,4 +52,63 @@ struct Wilson {
                                      std::array<Real, 4>& state) {
     return RisesThrough(Real(kThreshold), old_v, state[0]);
   }
+
+  struct Reduced;
+};
+
+// x = V + 0.95 is a factor of the potassium currents, and its scale makes the cubic's first
+// coefficient -1. R, T and H are scaled so that what drives each needs no factor.
+struct Wilson::Reduced {
+  static constexpr size_t kVariables = 4;
+  static constexpr size_t kRates = 0;
+
+  template <class Real>
+  struct Constants {
+    Real square, linear, g_r, g_t, g_h, calcium, r_shift, t_shift, r_decay, t_decay, h_decay,
+        threshold;
+  };
+
+  // As polynomials in z = V + 0.95, the sodium current is
+  // 33.8 z^3 - 65.63 z^2 + 27.1835 z - 4.472525, and R's steady state is 3.2 z^2 - 2.38 z + 0.613.
+  static std::array<Unit, 5> Units(double dt, std::span<const double> parameters) {
+    const double scale = std::sqrt(33.8 * dt);
+    const double t_scale = scale * scale / (8 * dt / 14);
+    return {{{-0.95, scale},
+             {0.613, scale * scale / (3.2 * dt / parameters[0])},
+             {0, t_scale},
+             {0, t_scale / (3 * dt / 45)},
+             {-4.472525, scale * dt}}};
+  }
+
+  static Constants<double> Fold(double dt, std::span<const double> p) {
+    const auto [x, r, t, h, input] = Units(dt, p);
+    return {.square = 65.63 * dt / x.scale,
+            .linear = 1 - dt * (27.1835 + 26 * r.zero),
+            .g_r = 26 * dt / r.scale,
+            .g_t = p[1] * dt / t.scale,
+            .g_h = p[2] * dt / h.scale,
+            .calcium = p[1] * dt / t.scale * x.Of(1.2),
+            .r_shift = 2.38 / 3.2 * x.scale,
+            .t_shift = x.Of(-0.725),
+            .r_decay = dt / p[0],
+            .t_decay = dt / 14,
+            .h_decay = dt / 45,
+            .threshold = x.Of(kThreshold)};
+  }
+
+  template <class Real>
+  static SPIKEBENCH_INLINE void Advance(const Constants<Real>& k, std::array<Real, 4>& state,
+                                        Real input) {
+    const auto [x, r, t, h] = state;
+    const Real gain = (k.square - x) * x + (k.linear - k.g_r * r - k.g_t * t - k.g_h * h);
+    const Real t_offset = x - k.t_shift;
+    state = {gain * x + (k.calcium * t + input), (x - k.r_shift) * x + (r - k.r_decay * r),
+             t_offset * t_offset + (t - k.t_decay * t), t + (h - k.h_decay * h)};
+  }
+
+  template <class Real>
+  static SPIKEBENCH_INLINE auto Fire(const Constants<Real>& k, Real old_x,
+                                     std::array<Real, 4>& state) {
+    return RisesThrough(k.threshold, old_x, state[0]);
+  }
 };

@@ -45,9 +45,10 @@ class SweepKernel final : public NetworkKernel {
         layout_(design.array_of_structs
                     ? Layout::ArrayOfStructs(model.variables.size())
                     : Layout::StructOfArrays(model.variables.size(), row_bytes_ / sizeof(Real))) {
-    const FoldedConstants folded = model.fold(setup.parameters);
-    constants_ = Narrow<Real>(folded);
-    const std::vector<double> table = TabulateRates(model, folded, design.rates);
+    const Form form = FormFor(model, setup.parameters, design.rates);
+    layout_.units = form.units;
+    constants_ = Narrow<Real>(form.constants);
+    const std::vector<double> table = TabulateRates(model, form.constants, design.rates);
     table_ = AlignedMemory(table.size() * sizeof(Real) + 1, false);
     std::ranges::transform(table, table_.At<Real>(0),
                            [](double x) { return static_cast<Real>(x); });
@@ -77,7 +78,8 @@ class SweepKernel final : public NetworkKernel {
 
   void SetCurrents(size_t first, std::span<const double> currents) override {
     for (size_t i = 0; i < currents.size(); ++i) {
-      sweep_.values[layout_.Index(first + i, layout_.variables)] = static_cast<Real>(currents[i]);
+      sweep_.values[layout_.Index(first + i, layout_.variables)] =
+          layout_.Stored<Real>(layout_.variables, currents[i]);
     }
   }
 
@@ -94,7 +96,7 @@ class SweepKernel final : public NetworkKernel {
       for (uint64_t rest = all_on ? 0 : on; rest != 0; rest &= rest - 1) {
         const size_t neuron = first + static_cast<size_t>(std::countr_zero(rest));
         sweep_.values[layout_.Index(neuron, layout_.variables)] =
-            static_cast<Real>(stimulus.on_current);
+            layout_.Stored<Real>(layout_.variables, stimulus.on_current);
       }
     }
     return true;
@@ -142,10 +144,11 @@ class SweepKernel final : public NetworkKernel {
   void Fill(size_t field, size_t first, size_t count, double value) {
     Real* values = sweep_.values + layout_.Index(first, field);
     const size_t stride = layout_.neuron_stride;
+    const Real stored = layout_.Stored<Real>(field, value);
     if (stride == 1) {
-      std::fill_n(values, count, static_cast<Real>(value));
+      std::fill_n(values, count, stored);
     } else {
-      for (size_t i = 0; i < count; ++i) values[i * stride] = static_cast<Real>(value);
+      for (size_t i = 0; i < count; ++i) values[i * stride] = stored;
     }
   }
 

@@ -60,7 +60,7 @@ SPIKEBENCH_FLATTEN size_t PassOverNeurons(const simd::NeuronPass<Lane, Sum>& sha
     SPIKEBENCH_UNROLL
     for (size_t i = 0; i < Text::kVariables; ++i)
       state[i].Store(pass.values + i * pass.stride + first);
-    StoreSpikes(fired, reinterpret_cast<uint8_t*>(pass.spike_bits), first);
+    StoreSpikes(fired, reinterpret_cast<uint8_t*>(pass.spike_bits) + first / 8, first % 8);
   }
   size_t count = 0;
   for (uint32_t first = 0; first < pass.neurons; first += 64) {

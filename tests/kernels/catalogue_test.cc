@@ -120,11 +120,11 @@ TEST(Work, CountsIzhikevichAsByHand) {
 
 TEST(Work, CountsTheExponentialsThatEachMethodNeeds) {
   const Model& model = *FindKernel(CpuCatalogue(), "hodgkin_huxley/scalar/naive/f32").model;
-  EXPECT_EQ(model.count(RateMethod::kExact).exponentials, 6);
-  EXPECT_EQ(model.count(RateMethod::kExact).divisions, 3);
-  EXPECT_EQ(model.count(RateMethod::kSharedExp).exponentials, 1);
-  EXPECT_EQ(model.count(RateMethod::kTable).exponentials, 0);
-  EXPECT_EQ(model.count(RateMethod::kPiecewise).divisions, 0);
+  EXPECT_EQ(model.count(RateMethod::kExact, Precision::kFloat32).exponentials, 6);
+  EXPECT_EQ(model.count(RateMethod::kExact, Precision::kFloat32).divisions, 3);
+  EXPECT_EQ(model.count(RateMethod::kSharedExp, Precision::kFloat32).exponentials, 1);
+  EXPECT_EQ(model.count(RateMethod::kTable, Precision::kFloat32).exponentials, 0);
+  EXPECT_EQ(model.count(RateMethod::kPiecewise, Precision::kFloat32).divisions, 0);
   // A product, three additions that round it, and Horner's rule of degree 5 or 8.
   EXPECT_EQ(FlopsPerExp(Precision::kFloat32), 1 + 3 + 2 * 5);
   EXPECT_EQ(FlopsPerExp(Precision::kFloat64), 1 + 3 + 2 * 8);

@@ -112,7 +112,9 @@ TEST_P(EveryModel, TakesNewCurrentsForOnlyTheNeuronsNamed) {
     const std::vector<Neuron> neurons = ReadAll(*kernel, 200);
     for (size_t i = 0; i < neurons.size(); ++i) {
       const bool driven = i >= 60 && i < 130;
-      ASSERT_EQ(neurons[i].current, driven ? model.highest_current : model.lowest_current)
+      // A reduced form stores the current in other units, which rounds it.
+      ASSERT_NEAR(neurons[i].current, driven ? model.highest_current : model.lowest_current,
+                  subject.record->rates == RateMethod::kReduced ? 1e-6 * model.highest_current : 0)
           << subject.name << ", neuron " << i;
       ASSERT_EQ(neurons[i].state[0] > neurons[0].state[0], driven) << subject.name;
     }

@@ -99,7 +99,7 @@ bool FusesMultiplyAdd(std::string_view isa) {
 Tally CountSteps(const KernelRecord& record, size_t neurons, int steps, const KernelFacts& facts,
                  const std::string& isa) {
   const Work work = WorkPerUpdate(record);
-  const Operations each = record.model->count_as_run(record.rates, record.id.precision);
+  const Operations each = record.model->count(record.rates, record.id.precision);
   const std::string set = InstructionSetOf(record, isa);
   const double updates = static_cast<double>(neurons) * steps;
   const double sweeps =

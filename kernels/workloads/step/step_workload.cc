@@ -88,8 +88,7 @@ bool IsFullStep(const BenchmarkId& id, const Backend& backend) {
 Workload StepWorkload(std::span<const KernelRecord> kernels) {
   std::set<std::string> light_models;
   for (const KernelRecord& kernel : kernels) {
-    if (kernel.id.variant == kScalar.plain_rung &&
-        kernel.model->count(RateMethod::kExact).exponentials == 0)
+    if (kernel.id.variant == kScalar.plain_rung && !HasExponentials(*kernel.model))
       light_models.insert(kernel.id.model);
   }
   return {.names = {kStep},

@@ -99,9 +99,10 @@ class Verifier {
   [[nodiscard]] double Tolerance(size_t variable, int steps) const {
     const bool single = record_.id.precision == Precision::kFloat32;
     const double exact_share = single ? 5e-5 : 1e-11;
-    const double share = !IsApproximate(record_)                  ? exact_share
-                         : record_.rates == RateMethod::kFastMath ? std::max(exact_share, 1e-7)
-                                                                  : 2e-3;
+    const bool is_coarse = record_.is_rough || record_.rates >= RateMethod::kTable;
+    const double share = is_coarse                ? 2e-3
+                         : IsApproximate(record_) ? std::max(exact_share, 1e-7)
+                                                  : exact_share;
     constexpr double kFlushedToZero = 1e-30;
     return kFlushedToZero +
            steps * steps *
