@@ -59,7 +59,7 @@ void AddLadder(const Model& model, std::vector<KernelRecord>& records) {
                                    {.sweep = unrolled != nullptr ? unrolled : compiled.sweep,
                                     .rates = compiled.design.rates,
                                     .prefetch_bytes = is_near ? 0 : compiled.design.prefetch_bytes,
-                                    .updates_per_trip = vectors * compiled.design.lanes});
+                                    .updates_per_trip = compiled.design.splits ? 0 : vectors * compiled.design.lanes});
     };
     records.push_back(std::move(record));
   }

@@ -2,8 +2,10 @@
 #include "parallel/openmp/backend.h"
 
 #include <algorithm>
+#include <cmath>
 #include <exception>
 
+#include "kernels/workloads/step/step_trial.h"
 #include "support/cores.h"
 
 namespace spikebench {
@@ -173,21 +175,30 @@ class OpenMpKernel final : public NetworkKernel {
   std::vector<Part> parts_;
 };
 
-// Returns how many threads can each get some microseconds of work between synchronisations,
-// which is several times what a synchronisation costs.
-int ThreadsThatPay(const KernelRecord& inner, const OpenMpDesign& design, size_t neurons) {
-  constexpr double kFlopsPerBarrier = 110e3;
-  constexpr double kFlopsPerRegion = 400e3;
-  const double step_flops = WorkPerUpdate(inner).flops * static_cast<double>(neurons) *
-                            static_cast<double>(BytesOf(inner.id.precision)) / sizeof(float);
-  const double threads = design.schedule == Schedule::kNoBarrier
-                             ? step_flops * kMaxStepsPerAdvance / kFlopsPerRegion
-                             : step_flops / kFlopsPerBarrier;
-  return static_cast<int>(std::clamp(threads, 1.0, 1e6));
+// Roughly the vector instructions of one step, of which a core does ten in a nanosecond.
+double InstructionsOfAStep(const KernelRecord& inner, size_t neurons, const std::string& isa) {
+  const Tally step = CountSteps(inner, neurons, 1, {}, isa);
+  const double accesses = step.bytes / static_cast<double>(BytesOf(inner.id.precision));
+  // Without three operands, an instruction often needs a copy first.
+  const double copies = FusesMultiplyAdd(isa.empty() ? inner.isas.front() : isa) ? 1 : 1.4;
+  return copies * (step.operations + 2 * step.divisions + 20 * step.exponentials + accesses) /
+         step.lanes;
 }
 
-int ThreadsUsed(const KernelRecord& inner, const OpenMpDesign& design, size_t neurons, int given) {
-  return design.spare_threads ? std::min(given, ThreadsThatPay(inner, design, neurons)) : given;
+// A thread pays if its share lasts longer than a synchronisation, whose cost grows with the
+// logarithm of the number of threads.
+int ThreadsUsed(const KernelRecord& inner, const OpenMpDesign& design, size_t neurons, int given,
+                const std::string& isa = "") {
+  if (!design.spare_threads) return given;
+  constexpr double kInstructionsPerBarrier = 6e3;
+  constexpr double kInstructionsPerRegion = 18e3;
+  const double synchronisations =
+      InstructionsOfAStep(inner, neurons, isa) / (design.schedule == Schedule::kNoBarrier
+                                                      ? kInstructionsPerRegion / kMaxStepsPerAdvance
+                                                      : kInstructionsPerBarrier);
+  int threads = given;
+  while (threads > 1 && threads * std::log2(threads) > synchronisations) --threads;
+  return threads;
 }
 
 std::unique_ptr<Kernel> MakeOpenMpKernel(const KernelRecord& inner, const OpenMpDesign& design,
@@ -198,7 +209,7 @@ std::unique_ptr<Kernel> MakeOpenMpKernel(const KernelRecord& inner, const OpenMp
     tuned.spare_threads = false;
   }
   const int threads = ThreadsUsed(inner, tuned, setup.neurons,
-                                  setup.tuning.threads > 0 ? setup.tuning.threads : UsableCores());
+                                  setup.tuning.threads > 0 ? setup.tuning.threads : UsableCores(), setup.tuning.isa);
   if (design.spare_threads && threads == 1) return inner.make(setup);
   return std::make_unique<OpenMpKernel>(inner, tuned, setup, threads);
 }

@@ -39,7 +39,7 @@ def confirmed_gain(row: Row, rival: str, isa: str) -> float:
 def gains_over_best(
     model: str, precision: str, isa: str, sizes: list[int]
 ) -> Iterator[tuple[str, str, float]]:
-    listed = spikebench("list", "--kernels", "--filter", f"^{model}/simd/.*/{precision}")
+    listed = spikebench("list", "--kernels", "--filter", f"^step/{model}/simd/.*/{precision}")
     rungs = {kernel["name"].split("/")[2] for kernel in listed["kernels"]}
     for best, kind in (("best", rungs - FUSED), ("best_fused", rungs & FUSED)):
         rivals = kind - {best}
