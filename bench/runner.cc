@@ -11,10 +11,10 @@
 namespace spikebench {
 namespace {
 
-// A GPU idles during each check, and needs some work to bring its clocks back up.
+// A GPU idles during the set-up, and needs some work to bring its clocks back up.
 void WarmUp(Trial& trial) {
   for (const Stopwatch watch; watch.Seconds() < 0.1;) trial.Iterate();
-  trial.TakeTally();  // This discards any throttling that was seen so far.
+  trial.TakeTally();  // This discards the clocks that were seen so far.
 }
 
 // Every row gets every counter, a failed one too, or the library's CSV writer aborts.
@@ -84,15 +84,15 @@ Tally Runner::Time(benchmark::State& state, const BenchmarkCase& benchmark) {
     if (seat_) AwaitSetUp(*seat_);
     trial_ = benchmark.make(benchmark.tuning);
     prepared_ = &benchmark;
+    if (benchmark.slow_to_wake) WarmUp(*trial_);
     if (const char* wanted = std::getenv(kRivalsVariable); wanted != nullptr || !rival_.empty()) {
-      if (benchmark.slow_to_wake) WarmUp(*trial_);
       rival_counters_ =
           MeasureRivals(catalogue_, benchmark, *trial_,
                         wanted != nullptr && wanted == std::string_view(kAndDrift), rival_);
+      if (benchmark.slow_to_wake) WarmUp(*trial_);  // Setting up its rival let it idle again.
     }
   }
   Trial& trial = *trial_;
-  if (benchmark.slow_to_wake) WarmUp(trial);
   has_begun_loop_ = true;
   if (const std::optional<Seat> seat = std::exchange(seat_, std::nullopt)) {
     for ([[maybe_unused]] auto iteration : state) TakeTurns(*seat, [&trial] { trial.Iterate(); });

@@ -61,8 +61,10 @@ void PrintHelp() {
   std::puts(OwnFlags(unused).Help().c_str());
 }
 
-// Starting a device's driver takes most of a second, which a CPU benchmark should not pay.
+// Starting a device's driver takes most of a second and much memory, which a CPU benchmark should
+// not pay. Nor should the run of no benchmark, which the gate takes for their idle use.
 bool NamesOnlyCpuBenchmarks(const std::string& filter) {
+  if (filter == "^$") return true;
   return !filter.empty() && std::ranges::all_of(Split(filter, '|'), [](const std::string& part) {
     const std::string name = part.size() < 2 ? "" : part.substr(1, part.size() - 2);
     return part == ExactPattern(name) && DeviceBackendIn(name) == nullptr && ParseBenchmarkId(name);

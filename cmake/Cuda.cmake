@@ -1,7 +1,7 @@
 # Finds the CUDA toolkit, or says why the back end is left out.
 
 # These need no nvcc, and the tests compile them against a shim too.
-set(SPIKEBENCH_CUDA_HOST_SOURCES device.cc device_kernel.cc monitor.cc resources.cc timer.cc)
+set(SPIKEBENCH_CUDA_HOST_SOURCES device.cc device_kernel.cc monitor.cc resources.cc)
 list(TRANSFORM SPIKEBENCH_CUDA_HOST_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/cuda/)
 
 set(SPIKEBENCH_HAVE_CUDA OFF)
@@ -37,7 +37,7 @@ list(APPEND capabilities 0)  # "native" names none.
 list(GET capabilities 0 SPIKEBENCH_OLDEST_GPU)
 
 # Uncompressed, the PTX can be read from the program itself.
-set(SPIKEBENCH_NVCC_OPTIONS --expt-relaxed-constexpr -Xfatbin=-compress=false
+set(SPIKEBENCH_NVCC_OPTIONS --expt-relaxed-constexpr -ftz=true -Xfatbin=-compress=false
     -Xptxas=--warn-on-spills,--warn-on-local-memory-usage)
 if(SPIKEBENCH_WERROR)
   list(APPEND SPIKEBENCH_NVCC_OPTIONS -Werror=all-warnings)

@@ -48,11 +48,11 @@ struct SweepArguments {
   float4* values;
   size_t length;
   float* sums;  // Of the first and the last value, where nothing else is written.
+  int sweeps;
 };
 
 template <size_t kWritten>
-__global__ void SweepArrays(const SweepArguments arguments) {
-  const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+__device__ __forceinline__ void SweepOnce(const SweepArguments& arguments, size_t i) {
   const float4 input = __ldcg(arguments.values + kWritten * arguments.length + i);
   if constexpr (kWritten == 0) {
     // No sum is negative, but the compiler cannot know that, and so keeps every load.
@@ -72,6 +72,13 @@ __global__ void SweepArrays(const SweepArguments arguments) {
              float4{x.x + input.x, x.y + input.y, x.z + input.z, x.w + input.w});
     }
   }
+}
+
+// The loads pass by L1, so each sweep reaches L2.
+template <size_t kWritten>
+__global__ void SweepArrays(const SweepArguments arguments) {
+  const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  for (int sweep = 0; sweep < arguments.sweeps; ++sweep) SweepOnce<kWritten>(arguments, i);
 }
 
 struct WalkArguments {
@@ -102,7 +109,8 @@ constexpr unsigned kProbeBlock = 256;
 
 class Probe final : public DeviceProbe {
  public:
-  explicit Probe(const Device& device) : bench_(std::make_shared<Workbench>(device)) {}
+  explicit Probe(const Device& device)
+      : bench_(std::make_shared<Workbench>(device)), l2_bytes_(device.l2_bytes) {}
 
   DeviceJob Arithmetic(DeviceOperation operation, Precision precision, size_t lanes,
                        int trips) override {
@@ -113,13 +121,16 @@ class Probe final : public DeviceProbe {
   DeviceJob Sweep(const Mix& mix, size_t length, int sweeps) override {
     float* values = bench_->Filled(length * mix.read, 1.0F);
     float* sums = bench_->Filled(2, 1.0F);
-    const SweepArguments arguments{reinterpret_cast<float4*>(values), length / 4, sums};
+    // Within one launch a thread meets its own values again, which only L2 may serve.
+    const int launches = length * mix.read * sizeof(float) <= l2_bytes_ ? 1 : sweeps;
+    const SweepArguments arguments{reinterpret_cast<float4*>(values), length / 4, sums,
+                                   sweeps / launches};
     void (*function)(SweepArguments) = &SweepArrays<0>;
     if (mix.written == 2) function = &SweepArrays<2>;
     if (mix.written == 4) function = &SweepArrays<4>;
     // Like the best kernels, this replays its launches from a graph, which costs least.
     const auto graph = std::make_shared<Graph>(Capture(bench_->Queue(), [&] {
-      for (int sweep = 0; sweep < sweeps; ++sweep) {
+      for (int launch = 0; launch < launches; ++launch) {
         Launch(function, {arguments.length / kProbeBlock, kProbeBlock}, bench_->Queue(), arguments);
       }
     }));
@@ -167,7 +178,7 @@ class Probe final : public DeviceProbe {
   DeviceJob JobOf(const std::function<void(cudaStream_t)>& enqueue,
                   const std::function<std::vector<double>()>& read) {
     return {[enqueue, bench = bench_] { return bench->Seconds([&] { enqueue(bench->Queue()); }); },
-            read, [bench = bench_] { return bench->TakeThrottled(); }};
+            read, [bench = bench_] { return bench->TakeClock(); }};
   }
 
   template <class Real>
@@ -186,6 +197,7 @@ class Probe final : public DeviceProbe {
   }
 
   std::shared_ptr<Workbench> bench_;
+  size_t l2_bytes_;
 };
 
 }  // namespace

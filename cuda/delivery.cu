@@ -1,4 +1,5 @@
-// Spike delivery on the GPU. The weights are stored by target, so that a warp's loads coalesce.
+// Spike delivery on the GPU. A warp's threads take neighbouring sources of weights that are stored
+// by target, or neighbouring targets of weights that are stored by source, so their loads coalesce.
 #include <algorithm>
 #include <deque>
 #include <stdexcept>
@@ -25,6 +26,7 @@ struct DeviceSynapses {
   size_t target_stride;
   const cudaTextureObject_t* textures;  // One for each target: all weights are too many for one.
   double* sums;                         // Each target's, and then the number of spikes.
+  unsigned* list;                       // Its length, and then the sources that fired.
 };
 
 // Adds every thread's `value` to `total`. The sums are exact, so the order does not matter.
@@ -67,18 +69,49 @@ __global__ void DeliverSpikes(const DeviceSynapses synapses) {
   }
   Reduce<kReduction>(__popc(fired), synapses.sums + synapses.targets);
   for (unsigned target = 0; target < synapses.targets; ++target) {
+    const cudaTextureObject_t texture = kTextured ? synapses.textures[target] : 0;
     double sum = 0;
     SPIKEBENCH_UNROLL
     for (unsigned i = 0; i < kSourcesPerThread; ++i) {
       const size_t source = first + size_t{i} * kDeliveryBlock;
       float weight = 0;
       if (((fired >> i) & 1) != 0) {
-        weight = kTextured ? tex1Dfetch<float>(synapses.textures[target], static_cast<int>(source))
+        weight = kTextured ? tex1Dfetch<float>(texture, static_cast<int>(source))
                            : synapses.weights[target * synapses.target_stride + source];
       }
       sum += static_cast<double>(weight);
     }
     Reduce<kReduction>(sum, synapses.sums + target);
+  }
+}
+
+// A thread for each word of spikes.
+__global__ void ListSpikes(const DeviceSynapses synapses) {
+  const size_t first = (size_t{blockIdx.x} * blockDim.x + threadIdx.x) * kWarp;
+  if (first >= synapses.sources) return;
+  unsigned word = synapses.spikes[first / kWarp];
+  if (synapses.sources - first < kWarp) word &= (1U << (synapses.sources - first)) - 1;
+  if (word == 0) return;
+  unsigned place = 1 + atomicAdd(synapses.list, static_cast<unsigned>(__popc(word)));
+  for (; word != 0; word &= word - 1) {
+    const auto lowest = static_cast<unsigned>(__popc(~word & (word - 1)));
+    synapses.list[place++] = static_cast<unsigned>(first) + lowest;
+  }
+}
+
+// Each warp takes its share of the list, so only the weights of sources that fired are read.
+__global__ void WalkSpikeList(const DeviceSynapses synapses) {
+  const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
+  const unsigned warps = gridDim.x * blockDim.x / kWarp;
+  const unsigned spikes = synapses.list[0];
+  if (thread == 0) synapses.sums[synapses.targets] = spikes;
+  for (unsigned target = thread % kWarp; target < synapses.targets; target += kWarp) {
+    double sum = 0;
+    for (unsigned i = thread / kWarp; i < spikes; i += warps) {
+      const size_t source = synapses.list[1 + i];
+      sum += static_cast<double>(synapses.weights[source * synapses.targets + target]);
+    }
+    if (sum != 0) atomicAdd(synapses.sums + target, sum);
   }
 }
 
@@ -98,6 +131,7 @@ struct DeliveryCode {
   void (*function)(DeviceSynapses);
   bool textured;
   bool feeds_on_device;
+  bool walks_a_list = false;
 };
 
 DeviceView ViewOf(Kernel& kernel) {
@@ -119,7 +153,13 @@ class DeviceDelivery final : public Delivery {
     synapses_.weights = static_cast<const float*>(weights_.get());
     synapses_.target_stride = StrideOf(weights);
     synapses_.sums = static_cast<double*>(sums_.get());
-    Upload(weights);
+    if (design.walks_a_list) {
+      list_ = AllocateOnDevice((1 + weights.Sources()) * sizeof(unsigned));
+      synapses_.list = static_cast<unsigned*>(list_.get());
+      UploadBySource(weights);
+    } else {
+      UploadByTarget(weights);
+    }
   }
 
   size_t Deliver(Kernel& source, int row, std::span<double> sums) override {
@@ -147,8 +187,22 @@ class DeviceDelivery final : public Delivery {
     return RoundUp(weights.Sources(), kTextureAlignment / sizeof(float));
   }
 
-  // Copies one target's weights at a time, so that the host never holds them all.
-  void Upload(const EnlargedWeights& weights) {
+  // Both copy a part of the weights at a time, so that the host never holds them all.
+  void UploadBySource(const EnlargedWeights& weights) {
+    constexpr size_t kSourcesAtOnce = 32768;
+    const Stream stream = MakeStream();
+    std::vector<float> part;
+    for (size_t first = 0; first < weights.Sources(); first += kSourcesAtOnce) {
+      part.clear();
+      for (size_t i = first; i < std::min(first + kSourcesAtOnce, weights.Sources()); ++i)
+        part.insert(part.end(), weights.FromSource(i).begin(), weights.FromSource(i).end());
+      CopyAsync(static_cast<float*>(weights_.get()) + first * weights.Targets(), part.data(),
+                part.size() * sizeof(float), stream.get());
+      Check(cudaStreamSynchronize(stream.get()), "copy weights");
+    }
+  }
+
+  void UploadByTarget(const EnlargedWeights& weights) {
     const Stream stream = MakeStream();
     std::vector<float> row(weights.Sources());
     std::vector<cudaTextureObject_t> handles;
@@ -176,10 +230,13 @@ class DeviceDelivery final : public Delivery {
     synapses_.spikes = static_cast<const uint32_t*>(level1.spikes) +
                        static_cast<size_t>(row) * level1.row_bytes / sizeof(uint32_t);
     Check(cudaMemsetAsync(sums_.get(), 0, sum_bytes_, stream), "clear the sums");
-    Launch(design_.function,
-           {DivideRoundingUp(synapses_.sources, kSourcesPerBlock), kDeliveryBlock,
-            kDeliveryBlock * sizeof(double)},
-           stream, synapses_);
+    const LaunchShape shape{DivideRoundingUp(synapses_.sources, kSourcesPerBlock), kDeliveryBlock,
+                            kDeliveryBlock * sizeof(double)};
+    if (design_.walks_a_list) {
+      Check(cudaMemsetAsync(list_.get(), 0, sizeof(unsigned), stream), "clear the list of spikes");
+      Launch(&ListSpikes, shape, stream, synapses_);
+    }
+    Launch(design_.function, shape, stream, synapses_);
     return stream;
   }
 
@@ -190,6 +247,7 @@ class DeviceDelivery final : public Delivery {
   HostMemory host_sums_;
   std::deque<Texture> textures_;
   DeviceMemory handles_;
+  DeviceMemory list_;
   Event marker_ = MakeEvent(false);
   DeviceSynapses synapses_{};
 };
@@ -200,6 +258,13 @@ void Use(DeliveryDesign& d) {
   d.make = [](const EnlargedWeights& weights, const Tuning& /*tuning*/) {
     return std::make_unique<DeviceDelivery>(
         weights, DeliveryCode{&DeliverSpikes<kReduction, kTextured>, kTextured, kFeedsOnDevice});
+  };
+}
+
+void UseSpikeList(DeliveryDesign& d) {
+  d.make = [](const EnlargedWeights& weights, const Tuning& /*tuning*/) {
+    return std::make_unique<DeviceDelivery>(weights,
+                                            DeliveryCode{&WalkSpikeList, false, false, true});
   };
 }
 
@@ -221,6 +286,9 @@ std::vector<DeliveryRecord> CudaDeliveries() {
      .apply = cuda::Use<Reduction::kWarpShuffle>},
     {.name = "texture",       .parent = "shuffle",        .change = "weights through a texture",
      .apply = cuda::Use<Reduction::kWarpShuffle, true>},
+    {.name = "spike_list",    .parent = "shuffle",
+     .change = "warps walk a list of spikes, over weights by source",
+     .apply = cuda::UseSpikeList},
     {.name = "host_level2",   .parent = "shuffle",
      .change = "level 2's step is timed too, on the host",
      .apply = [](DeliveryDesign& d) { d.scope = DeliveryScope::kWithLevel2; }},

@@ -4,6 +4,12 @@
 #include "cuda/resources.h"
 #include "kernels/number.h"
 
+#if defined(__CUDACC__)
+#define SPIKEBENCH_DO_NOT_UNROLL _Pragma("unroll 1")
+#else
+#define SPIKEBENCH_DO_NOT_UNROLL
+#endif
+
 namespace spikebench::cuda {
 
 // Each launch sets the size of this array.

@@ -4,3 +4,4 @@
 #include "cuda/delivery.cu"
 #include "cuda/device_population.cu"
 #include "cuda/offload.cu"
+#include "cuda/timer.cu"

@@ -14,7 +14,7 @@
 namespace spikebench::cuda {
 namespace {
 
-constexpr int kUsualBlock = 256;
+constexpr size_t kUsualBlock = 256;
 // Any field may become a texture.
 constexpr size_t kFieldAlignment = kTextureAlignment / sizeof(float);
 
@@ -28,13 +28,31 @@ struct Shape {
   double occupancy = 0;
 };
 
+// A small population gets smaller blocks, so that every multiprocessor has one.
+int DefaultBlock(const Device& device, const Design& design, size_t neurons) {
+  const size_t threads = DivideRoundingUp(neurons, design.neurons_per_thread);
+  size_t block = kUsualBlock;
+  while (block > kWarp &&
+         DivideRoundingUp(threads, block) < static_cast<size_t>(device.multiprocessors))
+    block /= 2;
+  return static_cast<int>(block);
+}
+
+template <class Real>
+size_t SharedBytes(const Model& model, const Design& design, size_t block) {
+  if (design.route != Route::kShared) return 0;
+  return sizeof(Real) * (model.rate_count > 0 ? model.rate_count * kTablePoints
+                                              : (model.variables.size() + 1) * block);
+}
+
 template <class Real>
 Shape ChooseShape(const Model& model, const Device& device, const DeviceDesign<Real>& design,
                   const KernelSetup& setup) {
   cudaFuncAttributes function{};
   Check(cudaFuncGetAttributes(&function, reinterpret_cast<const void*>(design.function)),
         "load a kernel");
-  const int block = setup.tuning.block == 0 ? kUsualBlock : setup.tuning.block;
+  const int block =
+      setup.tuning.block == 0 ? DefaultBlock(device, design, setup.neurons) : setup.tuning.block;
   if (block < 0 || block % static_cast<int>(kWarp) != 0) {
     throw UserError(
         fmt::format("a block of {} threads is not possible: it is a multiple of {}", block, kWarp));
@@ -49,10 +67,7 @@ Shape ChooseShape(const Model& model, const Device& device, const DeviceDesign<R
   shape.padded_neurons = RoundUp(RoundUp(setup.neurons, tile), kFieldAlignment);
   shape.grid = shape.tiles = static_cast<unsigned>(DivideRoundingUp(setup.neurons, tile));
   const bool stages_table = design.route == Route::kShared && model.rate_count > 0;
-  if (design.route == Route::kShared) {
-    shape.shared_bytes = sizeof(Real) * (stages_table ? model.rate_count * kTablePoints
-                                                      : (model.variables.size() + 1) * tile);
-  }
+  shape.shared_bytes = SharedBytes<Real>(model, design, shape.block);
   int resident = 0;
   Check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, design.function, block,
                                                       shape.shared_bytes),
@@ -62,7 +77,8 @@ Shape ChooseShape(const Model& model, const Device& device, const DeviceDesign<R
         "describe the GPU");
   shape.occupancy = static_cast<double>(resident * block) / most_threads;
   // Staging pays only if a block serves many tiles, so only as many blocks start as fit at once.
-  if (stages_table) {
+  // A grid's barrier needs that too.
+  if (stages_table || design.persistent) {
     shape.grid = std::min(shape.grid, static_cast<unsigned>(resident * device.multiprocessors));
   }
   return shape;
@@ -78,18 +94,19 @@ class DeviceKernel final : public ResidentKernel {
         neurons_(setup.neurons),
         shape_(ChooseShape(model, device, design, setup)),
         row_bytes_(shape_.padded_neurons / 8),
-        population_(model, shape_.padded_neurons, design.array_of_structs, stream_.get()),
+        form_(FormFor(model, setup.parameters, design.rates)),
+        population_(model, shape_.padded_neurons, design.array_of_structs, form_.units,
+                    stream_.get()),
         spikes_(AllocateOnDevice(row_bytes_ * kMaxStepsPerAdvance)),
         timer_(device, setup.tuning.flush_l2) {
-    const FoldedConstants folded = model.fold(setup.parameters);
     sweep_.values = population_.Field(0);
     sweep_.field_stride = shape_.padded_neurons;
     sweep_.currents = population_.Field(model.variables.size());
     sweep_.tiles = shape_.tiles;
     sweep_.words_per_step = row_bytes_ / sizeof(uint32_t);
-    sweep_.constants = Narrow<Real>(folded);
+    sweep_.constants = Narrow<Real>(form_.constants);
     ClearSpikes(0, kMaxStepsPerAdvance);
-    PlaceTable(TabulateRates(model, folded, design.rates));
+    PlaceTable(TabulateRates(model, form_.constants, design.rates));
     if (design.route == Route::kTexture && !texture_) {
       texture_.emplace(population_.Field(model.variables.size()), shape_.padded_neurons,
                        sizeof(Real));
@@ -138,8 +155,11 @@ class DeviceKernel final : public ResidentKernel {
 
   std::optional<double> AdvanceTimed(int steps) override {
     const ProfilerRange range("timed");
-    return timer_.Seconds(stream_.get(), [&] { Advance(steps); });
+    return timer_.Seconds(
+        stream_.get(), [&] { Advance(steps); }, link_ ? HostDelay::kIncluded : HostDelay::kLeftOut);
   }
+
+  bool IsSurelyFinite() override { return population_.IsFinite(neurons_); }
 
   void ReadSpikes(int row, std::span<uint64_t> words) override {
     const size_t bytes = SpikeWords(neurons_) * sizeof(uint64_t);
@@ -154,14 +174,14 @@ class DeviceKernel final : public ResidentKernel {
             .registers = shape_.registers,
             .occupancy = shape_.occupancy,
             .transfers = link_ != nullptr,
-            .throttled = timer_.TakeThrottled(),
+            .clock = timer_.TakeClock(),
             .code = reinterpret_cast<const void*>(design_.function)};
   }
 
   DeviceView View() override {
     DeviceView view{stream_.get(), spikes_.get(), row_bytes_};
     if constexpr (std::is_same_v<Real, double>) {
-      if (!design_.array_of_structs && !link_) {
+      if (!design_.array_of_structs && !link_ && design_.rates != RateMethod::kReduced) {
         view.float64_currents = const_cast<Real*>(sweep_.currents);
       }
     }
@@ -217,12 +237,14 @@ class DeviceKernel final : public ResidentKernel {
     sweep.steps = steps;
     sweep.currents = currents;
     sweep.spikes = static_cast<uint32_t*>(RowOf(spikes_.get(), row));
-    cuda::Launch(design_.function, {shape_.grid, shape_.block, shape_.shared_bytes}, stream, sweep);
+    cuda::Launch(design_.function,
+                 {shape_.grid, shape_.block, shape_.shared_bytes, design_.persistent}, stream,
+                 sweep);
   }
 
   void Enqueue(int first_row, int steps) {
     if (design_.atomic_spikes) ClearSpikes(first_row, steps);
-    const int per_launch = design_.fused ? steps : 1;
+    const int per_launch = design_.fused || design_.persistent ? steps : 1;
     for (int step = 0; step < steps; step += per_launch) {
       Launch(first_row + step, per_launch, sweep_.currents, stream_.get());
     }
@@ -262,6 +284,7 @@ class DeviceKernel final : public ResidentKernel {
   size_t neurons_;
   Shape shape_;
   size_t row_bytes_;
+  Form form_;
   Stream stream_ = MakeStream();
   DevicePopulation<Real> population_;
   DeviceMemory spikes_;
@@ -283,6 +306,9 @@ KernelRecord MakeDeviceRecord(const Model& model, const Device& device, const Ru
   record.fuses_steps = design.fused;
   record.slow_to_wake = true;
   record.device_memory_bytes = device.memory_bytes;
+  record.device_cache_bytes = static_cast<double>(device.l2_bytes);
+  record.device_function = {design.symbol, design.compiler, design.neurons_per_thread,
+                            SharedBytes<Real>(model, design, kUsualBlock)};
   record.unavailable = device.unavailable;
   record.make = [&model, device, design, name = record.name](const KernelSetup& setup) {
     const ProfilerRange range("set-up");

@@ -42,6 +42,8 @@ class ResidentKernel : public NetworkKernel {
 template <class Real>
 struct DeviceDesign : Design {
   void (*function)(DeviceSweep<Real>) = nullptr;
+  std::string symbol{};  // The part of its demangled name that tells it from the others.
+  std::string compiler{};
 };
 
 template <class Real>

@@ -5,6 +5,8 @@
 namespace spikebench::cuda {
 namespace {
 
+constexpr unsigned kPopulationBlock = 256;
+
 template <class Real>
 struct DeviceRestart {
   Real* values;
@@ -34,21 +36,36 @@ __global__ void RestartNeurons(const DeviceRestart<Real> restart) {
       on ? restart.on_current : restart.off_current;
 }
 
+template <class Real>
+struct DeviceHealth {
+  const Real* values;
+  Layout layout;
+  size_t neurons;
+  unsigned* faults;
+};
+
+template <class Real>
+__global__ void FindFaults(const DeviceHealth<Real> health) {
+  const size_t neuron = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (neuron >= health.neurons) return;
+  const Real* values = health.values + neuron * health.layout.neuron_stride;
+  Real zero = 0;  // Infinity and NaN both make it NaN.
+  for (size_t field = 0; field < health.layout.variables; ++field)
+    zero += 0 * values[field * health.layout.field_stride];
+  if (zero != 0) atomicOr(health.faults, 1U);
+}
+
 }  // namespace
 
 template <class Real>
 DevicePopulation<Real>::DevicePopulation(const Model& model, size_t neurons, bool array_of_structs,
-                                         cudaStream_t stream)
+                                         const Units& units, cudaStream_t stream)
     : layout_(array_of_structs ? Layout::ArrayOfStructs(model.variables.size())
-                               : Layout::StructOfArrays(model.variables.size(), neurons)),
+                               : Layout::StructOfArrays(model.variables.size(), neurons, units)),
       neurons_(neurons),
       stream_(stream),
       memory_(AllocateOnDevice(neurons * (layout_.variables + 1) * sizeof(Real))) {
-  const std::vector<Neuron> piece(std::min<size_t>(neurons, 32768),
-                                  StartNeuron(model, model.lowest_current));
-  for (size_t first = 0; first < neurons; first += piece.size()) {
-    Neurons().Write(first, std::span(piece).first(std::min(piece.size(), neurons - first)));
-  }
+  Restart({.off = StartNeuron(model, model.lowest_current)});
 }
 
 template <class Real>
@@ -64,21 +81,36 @@ StagedNeurons<Real> DevicePopulation<Real>::Neurons() const {
 
 template <class Real>
 void DevicePopulation<Real>::Restart(const Stimulus& stimulus) {
-  if (!on_) on_ = AllocateOnDevice(SpikeWords(neurons_) * sizeof(uint64_t));
-  CopyAsync(on_.get(), stimulus.on.data(), SpikeWords(stimulus.neurons) * sizeof(uint64_t),
-            stream_);
-  DeviceRestart<Real> restart{.values = Field(0),
-                              .layout = layout_,
-                              .neurons = stimulus.neurons,
-                              .padded_neurons = neurons_,
-                              .on = static_cast<const uint32_t*>(on_.get()),
-                              .off_current = static_cast<Real>(stimulus.off.current),
-                              .on_current = static_cast<Real>(stimulus.on_current)};
-  std::ranges::transform(stimulus.off.state, restart.state.begin(),
-                         [](double x) { return static_cast<Real>(x); });
-  constexpr unsigned kBlock = 256;
-  Launch(&RestartNeurons<Real>, {DivideRoundingUp(neurons_, kBlock), kBlock}, stream_, restart);
+  if (stimulus.neurons > 0) {
+    if (!on_) on_ = AllocateOnDevice(SpikeWords(neurons_) * sizeof(uint64_t));
+    CopyAsync(on_.get(), stimulus.on.data(), SpikeWords(stimulus.neurons) * sizeof(uint64_t),
+              stream_);
+  }
+  DeviceRestart<Real> restart{
+      .values = Field(0),
+      .layout = layout_,
+      .neurons = stimulus.neurons,
+      .padded_neurons = neurons_,
+      .on = static_cast<const uint32_t*>(on_.get()),
+      .off_current = layout_.Stored<Real>(layout_.variables, stimulus.off.current),
+      .on_current = layout_.Stored<Real>(layout_.variables, stimulus.on_current)};
+  for (size_t field = 0; field < layout_.variables; ++field)
+    restart.state[field] = layout_.Stored<Real>(field, stimulus.off.state[field]);
+  Launch(&RestartNeurons<Real>, {DivideRoundingUp(neurons_, kPopulationBlock), kPopulationBlock},
+         stream_, restart);
   Check(cudaStreamSynchronize(stream_), "restart neurons");
+}
+
+template <class Real>
+bool DevicePopulation<Real>::IsFinite(size_t neurons) {
+  auto* faults = static_cast<unsigned*>(faults_.get());
+  Check(cudaMemsetAsync(faults, 0, sizeof(unsigned), stream_), "check the neurons");
+  Launch(&FindFaults<Real>, {DivideRoundingUp(neurons, kPopulationBlock), kPopulationBlock},
+         stream_, DeviceHealth<Real>{Field(0), layout_, neurons, faults});
+  unsigned found = 1;
+  CopyAsync(&found, faults, sizeof found, stream_);
+  Check(cudaStreamSynchronize(stream_), "check the neurons");
+  return found == 0;
 }
 
 template class DevicePopulation<float>;

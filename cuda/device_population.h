@@ -11,10 +11,14 @@ namespace spikebench::cuda {
 template <class Real>
 class DevicePopulation {
  public:
-  DevicePopulation(const Model& model, size_t neurons, bool array_of_structs, cudaStream_t stream);
+  DevicePopulation(const Model& model, size_t neurons, bool array_of_structs, const Units& units,
+                   cudaStream_t stream);
 
   [[nodiscard]] StagedNeurons<Real> Neurons() const;
   void Restart(const Stimulus& stimulus);
+
+  // Whether the state of the first `neurons` is finite. Only the answer comes to the host.
+  bool IsFinite(size_t neurons);
 
   [[nodiscard]] Real* Field(size_t field) const {
     return static_cast<Real*>(memory_.get()) + layout_.Index(0, field);
@@ -25,7 +29,8 @@ class DevicePopulation {
   size_t neurons_;
   cudaStream_t stream_;
   DeviceMemory memory_;
-  DeviceMemory on_;  // A stimulus's bits, from the first restart on.
+  DeviceMemory on_;  // A stimulus's bits, from the first restart that has any on.
+  DeviceMemory faults_ = AllocateOnDevice(sizeof(unsigned));
 };
 
 }  // namespace spikebench::cuda

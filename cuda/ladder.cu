@@ -7,6 +7,9 @@ namespace {
 
 using Text = SPIKEBENCH_MODEL;
 
+#define SPIKEBENCH_QUOTED(name) #name
+#define SPIKEBENCH_NAME_OF(macro) SPIKEBENCH_QUOTED(macro)
+
 template <class Real>
 constexpr size_t FirstRungWith(const DeviceCode& code) {
   size_t rung = 0;
@@ -26,6 +29,11 @@ void AddLadder(const Model& model, const Device& device, std::vector<KernelRecor
     } else {
       design.function = &StepNeurons<Text, Real, kFirst>;
     }
+    design.symbol = "<spikebench::" SPIKEBENCH_NAME_OF(SPIKEBENCH_MODEL) +
+                    std::string(kIsFloat32<Real> ? ", float, " : ", double, ") +
+                    std::to_string(kFirst) + "ul>";
+    design.compiler = "nvcc " SPIKEBENCH_NAME_OF(__CUDACC_VER_MAJOR__) "." SPIKEBENCH_NAME_OF(
+        __CUDACC_VER_MINOR__) "." SPIKEBENCH_NAME_OF(__CUDACC_VER_BUILD__);
     records.push_back(MakeDeviceRecord(model, device, kLadder[kRung].Label(), design));
   }
   if constexpr (kRung + 1 < kLadder.size()) AddLadder<Real, kRung + 1>(model, device, records);

@@ -50,4 +50,13 @@ std::optional<bool> Monitor::IsThrottled() const {
   return std::nullopt;
 }
 
+std::optional<double> Monitor::ClockMhz() const {
+  constexpr int kClockOfMultiprocessors = 1;  // NVML_CLOCK_SM
+  unsigned mhz = 0;
+  if (device_ == nullptr ||
+      !Call(library_.get(), "nvmlDeviceGetClockInfo", device_, kClockOfMultiprocessors, &mhz))
+    return std::nullopt;
+  return mhz;
+}
+
 }  // namespace spikebench::cuda

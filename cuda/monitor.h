@@ -16,6 +16,9 @@ class Monitor {
   // Whether heat or power holds the clocks down now; nothing if NVML cannot say.
   [[nodiscard]] std::optional<bool> IsThrottled() const;
 
+  // The multiprocessors' clock now.
+  [[nodiscard]] std::optional<double> ClockMhz() const;
+
  private:
   std::shared_ptr<void> library_;
   void* device_ = nullptr;

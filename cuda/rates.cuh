@@ -7,12 +7,15 @@
 
 namespace spikebench::cuda {
 
-// The special-function unit. A short series stays for small products, whose result is raised to
-// high powers: __expf's error of 2 or more units in the last place would grow with them.
+// The special-function unit, which needs no guards as the build flushes denormal numbers. A short
+// series stays for small products, whose result is raised to high powers: the unit's error of 2 or
+// more units in the last place would grow with them.
 struct IntrinsicMath : PolynomialMath {
   static __device__ __forceinline__ float ExpOfProduct(float constant, float x) {
-    return __expf(constant * x);
+    return exp2f((constant * std::numbers::log2e_v<float>)*x);
   }
+  static __device__ __forceinline__ float Exp2(float power) { return exp2f(power); }
+  static __device__ __forceinline__ float Exp2OfBounded(float power) { return exp2f(power); }
   static __device__ __forceinline__ float Divide(float a, float b) { return __fdividef(a, b); }
 };
 

@@ -53,6 +53,7 @@ struct LaunchShape {
   size_t blocks = 0;
   unsigned threads = 0;
   size_t shared_bytes = 0;
+  bool cooperative = false;  // All blocks run at once, and so can meet at a barrier.
 };
 
 template <class Argument>
@@ -63,6 +64,11 @@ void Launch(void (*function)(Argument), const LaunchShape& shape, cudaStream_t s
   config.blockDim = dim3(shape.threads);
   config.dynamicSmemBytes = shape.shared_bytes;
   config.stream = stream;
+  cudaLaunchAttribute together{};
+  together.id = cudaLaunchAttributeCooperative;
+  together.val.cooperative = 1;
+  config.attrs = &together;
+  config.numAttrs = shape.cooperative ? 1 : 0;
   Check(cudaLaunchKernelEx(&config, function, argument), "launch a kernel");
 }
 

@@ -1,6 +1,8 @@
 // The device function behind every design.
 #pragma once
 
+#include <cooperative_groups.h>
+
 #include "cuda/device_code.cuh"
 #include "cuda/device_kernel.h"
 #include "cuda/rates.cuh"
@@ -38,7 +40,11 @@ class TileThread {
   static constexpr size_t kFields = Text::kVariables + 1;
 
   __device__ __forceinline__ TileThread(const DeviceSweep<Real>& sweep, unsigned tile)
-      : sweep_(sweep), tile_start_(size_t{tile} * blockDim.x * kCount) {}
+      : sweep_(sweep),
+        tile_start_(size_t{tile} * blockDim.x * kCount),
+        first_(tile_start_ + (threadIdx.x - (Code::kWideAccess ? 0 : Lane())) * kCount +
+               (Code::kWideAccess ? 0 : Lane())),
+        spikes_(sweep.spikes + first_ / kWarp) {}
 
   __device__ __forceinline__ void Load() {
     if constexpr (Code::kRoute == Route::kShared && Text::kRates == 0) {
@@ -49,20 +55,26 @@ class TileThread {
     }
   }
 
+  __device__ __forceinline__ void SkipRows(int steps) {
+    spikes_ += static_cast<size_t>(steps) * sweep_.words_per_step;
+  }
+
+  __device__ __forceinline__ void LoadInputs() { LoadField(Text::kVariables); }
+
   template <class Source>
-  __device__ __forceinline__ void Advance(const ConstantsOf<Text, Real>& k, const Source& rates,
-                                          uint32_t* row) {
-    unsigned fired = 0;
+  __device__ __forceinline__ void Advance(const ConstantsOf<Text, Real>& k, const Source& rates) {
+    std::array<bool, kCount> fired;
     SPIKEBENCH_UNROLL
     for (unsigned i = 0; i < kCount; ++i) {
       StateOf<Text, Real> state;
       SPIKEBENCH_UNROLL
       for (size_t field = 0; field < Text::kVariables; ++field) state[field] = values_[field][i];
-      fired |= (Step<Text>(k, state, values_[Text::kVariables][i], rates) ? 1U : 0U) << i;
+      fired[i] = Step<Text>(k, state, values_[Text::kVariables][i], rates);
       SPIKEBENCH_UNROLL
       for (size_t field = 0; field < Text::kVariables; ++field) values_[field][i] = state[field];
     }
-    StoreSpikes(fired, row);
+    StoreSpikes(fired);
+    spikes_ += sweep_.words_per_step;
   }
 
   __device__ __forceinline__ void Store() const {
@@ -83,11 +95,12 @@ class TileThread {
  private:
   static constexpr unsigned kPerAccess = Code::kWideAccess ? 16 / sizeof(Real) : 1;
 
-  // Wide accesses need a thread's neurons side by side; narrow ones coalesce with them a block
-  // apart.
+  static __device__ __forceinline__ unsigned Lane() { return threadIdx.x % kWarp; }
+
+  // Wide accesses need a thread's neurons side by side; narrow ones coalesce with them a warp
+  // apart, and then each ballot is a whole word of spikes.
   [[nodiscard]] __device__ __forceinline__ size_t NeuronOf(unsigned i) const {
-    return tile_start_ +
-           (Code::kWideAccess ? threadIdx.x * kCount + i : i * blockDim.x + threadIdx.x);
+    return first_ + size_t{i} * (Code::kWideAccess ? 1 : kWarp);
   }
 
   [[nodiscard]] __device__ __forceinline__ size_t Index(size_t field, size_t neuron) const {
@@ -143,29 +156,34 @@ class TileThread {
     }
   }
 
-  // `fired` has a bit for each of this thread's neurons.
-  __device__ __forceinline__ void StoreSpikes(unsigned fired, uint32_t* row) const {
+  __device__ __forceinline__ void StoreSpikes(const std::array<bool, kCount>& fired) const {
     if constexpr (Code::kAtomicSpikes) {
-      if (fired != 0) atomicOr(row + NeuronOf(0) / kWarp, 1U << (NeuronOf(0) % kWarp));
+      if (fired[0]) atomicOr(spikes_, 1U << Lane());
     } else if constexpr (Code::kWideAccess) {
       constexpr unsigned kThreadsPerWord = kWarp / kCount;
-      unsigned word = fired << (threadIdx.x % kThreadsPerWord * kCount);
+      unsigned word = 0;
+      SPIKEBENCH_UNROLL
+      for (unsigned i = 0; i < kCount; ++i) word |= fired[i] ? 1U << i : 0;
+      word <<= threadIdx.x % kThreadsPerWord * kCount;
       SPIKEBENCH_UNROLL
       for (int distance = 1; distance < static_cast<int>(kThreadsPerWord); distance *= 2) {
         word |= __shfl_xor_sync(kWholeWarp, word, distance);
       }
-      if (threadIdx.x % kThreadsPerWord == 0) row[NeuronOf(0) / kWarp] = word;
+      if (threadIdx.x % kThreadsPerWord == 0) *spikes_ = word;
     } else {
+      struct alignas(kCount * sizeof(uint32_t)) Words {
+        std::array<uint32_t, kCount> each;
+      } words;
       SPIKEBENCH_UNROLL
-      for (unsigned i = 0; i < kCount; ++i) {
-        const unsigned word = __ballot_sync(kWholeWarp, static_cast<int>((fired >> i) & 1));
-        if (threadIdx.x % kWarp == 0) row[NeuronOf(i) / kWarp] = word;
-      }
+      for (unsigned i = 0; i < kCount; ++i) words.each[i] = __ballot_sync(kWholeWarp, fired[i]);
+      if (Lane() == 0) *reinterpret_cast<Words*>(spikes_) = words;
     }
   }
 
   const DeviceSweep<Real>& sweep_;
   size_t tile_start_;
+  size_t first_;
+  uint32_t* spikes_;  // This thread's word in the row of its next step.
   std::array<std::array<Real, kCount>, kFields> values_;
 };
 
@@ -194,18 +212,54 @@ __device__ __forceinline__ void StepTile(const DeviceSweep<Real>& sweep, const S
   const auto k = UnpackConstants<Text, Real>(sweep.constants.data());
   TileThread<Text, Real, Code> thread(sweep, tile);
   thread.Load();
-  uint32_t* row = sweep.spikes;
-  for (int step = 0; step < (Code::kFused ? sweep.steps : 1); ++step) {
-    thread.Advance(k, rates, row);
-    row += sweep.words_per_step;
+  if constexpr (Code::kFused) {
+    // Told to unroll, nvcc would keep the test of the loop's end after every step.
+    constexpr int kStepsPerTrip = Text::kVariables <= 2 && Text::kRates == 0 ? 8 : 4;
+    int steps = sweep.steps;
+    SPIKEBENCH_DO_NOT_UNROLL
+    for (; steps >= kStepsPerTrip; steps -= kStepsPerTrip) {
+      SPIKEBENCH_UNROLL
+      for (int step = 0; step < kStepsPerTrip; ++step) thread.Advance(k, rates);
+    }
+    SPIKEBENCH_DO_NOT_UNROLL
+    for (; steps > 0; --steps) thread.Advance(k, rates);
+  } else {
+    thread.Advance(k, rates);
   }
   thread.Store();
 }
 
-template <class Text, class Real, class Code>
+// A block keeps its first tile in registers. The tiles that the grid cannot hold pass through
+// memory. Each step reads its inputs anew, after all the spikes of the step before are written.
+template <class Text, class Real, class Code, class Source>
+__device__ __forceinline__ void StepWithBarriers(const DeviceSweep<Real>& sweep,
+                                                 const Source& rates) {
+  const auto k = UnpackConstants<Text, Real>(sweep.constants.data());
+  TileThread<Text, Real, Code> resident(sweep, blockIdx.x);
+  resident.Load();
+  for (int step = 0; step < sweep.steps; ++step) {
+    if (step > 0) {
+      cooperative_groups::this_grid().sync();
+      resident.LoadInputs();
+    }
+    resident.Advance(k, rates);
+    for (unsigned tile = blockIdx.x + gridDim.x; tile < sweep.tiles; tile += gridDim.x) {
+      TileThread<Text, Real, Code> passing(sweep, tile);
+      passing.Load();
+      passing.SkipRows(step);
+      passing.Advance(k, rates);
+      passing.Store();
+    }
+  }
+  resident.Store();
+}
+
+template <class Model, class Real, class Code, class Text = FormOf<Model, Code::kRates>>
 __device__ __forceinline__ void StepBlock(const DeviceSweep<Real>& sweep) {
   const auto rates = RatesFor<Text, Real, Code>(sweep);
-  if constexpr (Code::kRoute == Route::kShared && Text::kRates > 0) {
+  if constexpr (Code::kPersistent) {
+    StepWithBarriers<Text, Real, Code>(sweep, rates);
+  } else if constexpr (Code::kRoute == Route::kShared && Text::kRates > 0) {
     for (unsigned tile = blockIdx.x; tile < sweep.tiles; tile += gridDim.x) {
       StepTile<Text, Real, Code>(sweep, rates, tile);
     }
@@ -215,7 +269,7 @@ __device__ __forceinline__ void StepBlock(const DeviceSweep<Real>& sweep) {
 }
 
 template <class Text, class Real>
-inline constexpr Design kRoot{{}, Text::kRates > 0, kIsFloat32<Real>};
+inline constexpr Design kRoot{{}, kTraitsOf<Text>, kIsFloat32<Real>};
 
 template <class Text, class Real>
 constexpr Design DesignAt(size_t rung) {
@@ -234,6 +288,7 @@ struct CodeOf {
   static constexpr auto kNeuronsPerThread = kCode.neurons_per_thread;
   static constexpr auto kWideAccess = kCode.wide_access;
   static constexpr auto kFused = kCode.fused;
+  static constexpr auto kPersistent = kCode.persistent;
 };
 
 // `kRung` is a line of the ladder, counted from 0.

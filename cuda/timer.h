@@ -6,18 +6,22 @@
 #include "cuda/device.h"
 #include "cuda/monitor.h"
 #include "cuda/resources.h"
+#include "kernels/kernel.h"
 
 namespace spikebench::cuda {
 
-// Times work on a stream by CUDA events, and watches for throttling meanwhile.
+// Whether the time that the host takes to queue the work counts. It does where the host copies.
+enum class HostDelay : uint8_t { kLeftOut, kIncluded };
+
+// Times work on a stream by CUDA events, and watches the clock meanwhile.
 class Timer {
  public:
   Timer(const Device& device, bool flush_l2);
 
-  double Seconds(cudaStream_t stream, const std::function<void()>& enqueue);
+  double Seconds(cudaStream_t stream, const std::function<void()>& enqueue, HostDelay delay);
 
-  // Whether the GPU was throttled in a timing since the last call.
-  bool TakeThrottled();
+  // Of the timings since the last call.
+  DeviceClock TakeClock();
 
  private:
   Event start_ = MakeEvent(true);
@@ -27,7 +31,9 @@ class Timer {
   std::string pci_address_;
   std::optional<Monitor> monitor_;  // It is slow to start, so the first timing makes it.
   std::chrono::steady_clock::time_point next_look_;
-  bool throttled_ = false;
+  HostMemory is_queued_ = AllocateOnHost(sizeof(uint32_t), true);
+  DeviceClock sum_;
+  int looks_ = 0;
 };
 
 }  // namespace spikebench::cuda

@@ -16,8 +16,10 @@ class Workbench {
 
   [[nodiscard]] cudaStream_t Queue() const { return stream_.get(); }
   void Wait() const { Check(cudaStreamSynchronize(Queue()), "run a kernel"); }
-  double Seconds(const std::function<void()>& enqueue) { return timer_.Seconds(Queue(), enqueue); }
-  bool TakeThrottled() { return timer_.TakeThrottled(); }
+  double Seconds(const std::function<void()>& enqueue) {
+    return timer_.Seconds(Queue(), enqueue, HostDelay::kLeftOut);
+  }
+  DeviceClock TakeClock() { return timer_.TakeClock(); }
 
   // The memory lasts as long as the workbench.
   template <class T>

@@ -39,17 +39,16 @@ inline constexpr Backend kSimd{.name = "simd", .plain_rung = "vector", .has_quic
 
 inline constexpr Backend kOpenMp{.name = "openmp", .timer = Timer::kReal, .has_threads = true};
 
-inline constexpr Backend kCuda{
-    .name = "cuda",
-    .timer = Timer::kManual,
-    .plain_rung = "ballot",
-    .on_device = true,
-    .is_gpu = true,
-    .has_quick_network = true,
-    .build_switch = "SPIKEBENCH_CUDA",
-    .device_variable = "CUDA_VISIBLE_DEVICES",
-    .profiler = "ncu",
-    .hidden_code = "it runs on a device: `cuobjdump -sass` shows the suite's code"};
+inline constexpr Backend kCuda{.name = "cuda",
+                               .timer = Timer::kManual,
+                               .plain_rung = "ballot",
+                               .on_device = true,
+                               .is_gpu = true,
+                               .has_quick_network = true,
+                               .build_switch = "SPIKEBENCH_CUDA",
+                               .device_variable = "CUDA_VISIBLE_DEVICES",
+                               .profiler = "ncu",
+                               .hidden_code = "it runs on a GPU, and `--asm` shows its code"};
 
 inline constexpr Backend kOpenCl{
     .name = "opencl",

@@ -43,15 +43,21 @@ struct KernelSetup {
   bool is_part = false;
 };
 
+// A device's clock while it was timed.
+struct DeviceClock {
+  double mhz = 0;          // The mean; 0 if the device does not tell.
+  bool throttled = false;  // Heat or a power limit held it down.
+};
+
 // How a kernel really runs, for its benchmark's row.
 struct KernelFacts {
   int threads = 1;
   int registers = 0;
   double occupancy = 0;
   bool transfers = false;
-  bool throttled = false;       // It was throttled since the last call of Facts().
+  DeviceClock clock{};          // Since the last call of Facts().
   const void* code = nullptr;   // The function that holds the hot loop.
-  size_t updates_per_trip = 0;  // Of that loop; 0 if the compiler chose.
+  size_t updates_per_trip = 0;  // Of that loop; 0 if the compiler chose, or there are two.
 };
 
 // Owns the state of `neurons` neurons, numbered from 0. They start in the model's start state.
@@ -81,6 +87,9 @@ class Kernel {
 
   // The spikes of one step: SpikeWords(neurons) words, padded with zeros.
   virtual void ReadSpikes(int row, std::span<uint64_t> words) = 0;
+
+  // True if the kernel can tell, more quickly than Read would, that its whole state is finite.
+  virtual bool IsSurelyFinite() { return false; }
 
   virtual KernelFacts Facts() { return {}; }
 };

@@ -14,6 +14,14 @@ namespace spikebench {
 
 using KernelFactory = std::function<std::unique_ptr<Kernel>(const KernelSetup&)>;
 
+// What a kernel's record knows of its function in a program's GPU code.
+struct DeviceFunction {
+  std::string symbol{};  // A part of its demangled name; empty if it has no such function.
+  std::string compiler{};
+  unsigned neurons_per_thread = 1;
+  size_t launch_shared_bytes = 0;  // What a launch with the usual block adds to its own.
+};
+
 struct KernelRecord {
   const Model* model = nullptr;
   const Backend* backend = nullptr;
@@ -28,6 +36,8 @@ struct KernelRecord {
   bool has_vectors = true;
   bool slow_to_wake = false;  // A GPU takes tens of milliseconds to reach its clocks.
   double device_memory_bytes = 0;
+  double device_cache_bytes = 0;
+  DeviceFunction device_function;
   int largest_block = 1024;
   std::vector<std::string> isas;  // Those that this machine can run it on, best first.
   std::string unavailable;        // Why it cannot run here; empty if it can.

@@ -11,6 +11,9 @@ struct RungLabel {
   std::string_view change;
 };
 
+// A control is a change that cannot help its model. It shows what the machinery alone costs.
+constexpr bool IsControl(std::string_view change) { return change.starts_with("control: "); }
+
 // `Design` holds the settings that the back end builds a rung from.
 template <class Design>
 struct Rung {

@@ -33,7 +33,9 @@ class StagedNeurons {
   void SetCurrents(size_t first, std::span<const double> currents) const {
     if (currents.empty()) return;
     if (IsByField()) {
-      std::vector<Real> narrow(currents.begin(), currents.end());
+      std::vector<Real> narrow(currents.size());
+      for (size_t i = 0; i < narrow.size(); ++i)
+        narrow[i] = layout_.Stored<Real>(layout_.variables, currents[i]);
       copy_(CopyWay::kToDevice, layout_.Index(first, layout_.variables), narrow);
       return;
     }
@@ -47,7 +49,7 @@ class StagedNeurons {
   [[nodiscard]] bool IsByField() const { return layout_.neuron_stride == 1; }
 
   [[nodiscard]] Layout Staging(size_t count) const {
-    return IsByField() ? Layout::StructOfArrays(layout_.variables, count) : layout_;
+    return IsByField() ? Layout::StructOfArrays(layout_.variables, count, layout_.units) : layout_;
   }
 
   void CopyNeurons(CopyWay way, size_t first, std::span<Real> staged) const {

@@ -11,12 +11,13 @@ inline constexpr bool kHasReducedForm = requires { typename Text::Reduced; };
 
 // Whether `Advance` has exponentials of its own, and leaves their method to the kernel.
 template <class Text>
-concept TakesMath = requires(ConstantsOf<Text, double> k, StateOf<Text, double> state) {
-  Text::template Advance<LibraryMath>(k, state, 0.0);
-} || requires(ConstantsOf<Text, double> k, StateOf<Text, double> state,
-              std::array<double, Text::kRates> rates) {
-  Text::template Advance<LibraryMath>(k, state, 0.0, rates);
-};
+concept TakesMath =
+    requires(ConstantsOf<Text, double> k, StateOf<Text, double> state) {
+      Text::template Advance<LibraryMath>(k, state, 0.0);
+    } || requires(ConstantsOf<Text, double> k, StateOf<Text, double> state,
+                  std::array<double, Text::kRates> rates) {
+      Text::template Advance<LibraryMath>(k, state, 0.0, rates);
+    };
 
 template <class Text>
 inline constexpr ModelTraits kTraitsOf = [] {
@@ -59,8 +60,9 @@ SPIKEBENCH_INLINE ConstantsOf<Text, Real> UnpackConstants(const Lane* folded) {
 template <RateMethod kMethod, class Lane, class FastMath = PolynomialMath,
           class Table = const Lane*>
 struct RateSource {
-  using Math = std::conditional_t<kMethod == RateMethod::kFastMath || kMethod == RateMethod::kReduced,
-                                  FastMath, LibraryMath>;
+  using Math =
+      std::conditional_t<kMethod == RateMethod::kFastMath || kMethod == RateMethod::kReduced,
+                         FastMath, LibraryMath>;
 
   Table table{};
 

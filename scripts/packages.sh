@@ -37,6 +37,18 @@ uses_apt() {
     command -v apt-get >/dev/null && command -v dpkg-query >/dev/null
 }
 
+# Puts cuobjdump on PATH where a toolkit has only nvcc, so that the CUDA kernels' code is counted.
+ensure_cuobjdump() {
+  if ! command -v nvcc >/dev/null || command -v cuobjdump >/dev/null ||
+    ! command -v micromamba >/dev/null; then
+    return 0
+  fi
+  local tools=$PWD/build/cuda-tools
+  [[ -e $tools/bin/cuobjdump ]] ||
+    micromamba create --quiet -y -p "$tools" -c conda-forge cuda-cuobjdump cuda-nvdisasm >&2
+  export PATH=$PATH:$tools/bin
+}
+
 ensure_build_packages() {
   if uses_apt; then
     install_packages g++ cmake make ninja-build ccache git pkg-config python3 libbenchmark-dev \

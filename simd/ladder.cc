@@ -55,11 +55,12 @@ void AddLadder(const Model& model, std::vector<KernelRecord>& records) {
                                                  : compiled.design.vectors_per_trip;
       const auto bytes = static_cast<double>(setup.neurons * (Text::kVariables + 1) * sizeof(Real));
       const bool is_near = compiled.design.tunable && bytes <= CachesHere().bytes[1];
-      return MakeSweepKernel<Real>(model, setup,
-                                   {.sweep = unrolled != nullptr ? unrolled : compiled.sweep,
-                                    .rates = compiled.design.rates,
-                                    .prefetch_bytes = is_near ? 0 : compiled.design.prefetch_bytes,
-                                    .updates_per_trip = compiled.design.splits ? 0 : vectors * compiled.design.lanes});
+      return MakeSweepKernel<Real>(
+          model, setup,
+          {.sweep = unrolled != nullptr ? unrolled : compiled.sweep,
+           .rates = compiled.design.rates,
+           .prefetch_bytes = is_near ? 0 : compiled.design.prefetch_bytes,
+           .updates_per_trip = compiled.design.splits ? 0 : vectors * compiled.design.lanes});
     };
     records.push_back(std::move(record));
   }

@@ -69,8 +69,7 @@ class Sweeper {
 
   SPIKEBENCH_INLINE void Tiles(size_t neurons, size_t steps) const {
     constexpr size_t kHalfOfL1 = 16384;
-    constexpr size_t kTile =
-        RoundUp(kHalfOfL1 / ((Text::kVariables + 1) * sizeof(Lane)), kBatch);
+    constexpr size_t kTile = RoundUp(kHalfOfL1 / ((Text::kVariables + 1) * sizeof(Lane)), kBatch);
     for (size_t begin = 0; begin < neurons; begin += kTile) {
       StepByStep(begin, HWY_MIN(begin + kTile, neurons), steps);
     }

@@ -169,7 +169,7 @@ bool Child::IsDone() {
   }
   const uintmax_t progress = std::filesystem::file_size(launch_.progress_file, missing);
   if (!missing && std::exchange(progress_, progress) < progress)
-    deadline_ = SecondsFromNow(launch_.timeout_s);
+    deadline_ = std::min(launch_.deadline, SecondsFromNow(launch_.timeout_s));
   if (!launch_.last_words.empty() &&
       ReadStream(streams_ / "errors").find(launch_.last_words) != std::string::npos)
     deadline_ = std::min(deadline_, SecondsFromNow(3));

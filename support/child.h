@@ -26,6 +26,7 @@ struct Launch {
   Path progress_file{};        // The timeout starts anew whenever this file grows.
   std::string last_words{};    // It is stopped soon after its errors show this.
   std::vector<std::string> variables{};  // Each is NAME=VALUE, for its environment.
+  SteadyClock::time_point deadline = SteadyClock::time_point::max();  // No progress moves this.
 };
 
 // Closes a file descriptor when it goes.

@@ -31,6 +31,7 @@ namespace spikebench {
   COUNTER(registers, 0, false)         \
   COUNTER(transfers, 0, false)         \
   COUNTER(throttled, 0, false)         \
+  COUNTER(clock_mhz, 0, false)         \
   COUNTER(max_error, 0, false)         \
   COUNTER(model_checksum, 0, false)
 

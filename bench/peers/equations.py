@@ -5,7 +5,13 @@ from typing import Any
 
 # Takes the state and the current. Gives whether it fired, v before any reset, and the new state.
 Step = Callable[..., tuple[Any, ...]]
-THRESHOLDS = {"izhikevich": 30, "wilson": -0.25, "morris_lecar": 0, "hodgkin_huxley": 0, "adex": -40.4}
+THRESHOLDS = {
+    "izhikevich": 30,
+    "wilson": -0.25,
+    "morris_lecar": 0,
+    "hodgkin_huxley": 0,
+    "adex": -40.4,
+}
 
 
 def step_of(model: str, f: Any, exp: Any, where: Any) -> Step:

@@ -1,6 +1,7 @@
 """Measures the peers by turns with this suite, and writes Google Benchmark JSON."""
 
 import argparse
+import importlib
 import json
 import os
 import re
@@ -12,7 +13,6 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import circuit_race
 from entrant import Entrant, PeerFailure
 from equations import THRESHOLDS
 from task import Task, library_and_variant
@@ -51,6 +51,11 @@ def spikebench(*arguments: str) -> Any:
     if done.returncode != 0:
         sys.exit(done.stderr.strip())
     return json.loads(done.stdout)
+
+
+def circuit_race() -> Any:
+    """It needs Brian2, which the other contests can do without."""
+    return importlib.import_module("circuit_race")
 
 
 def own_sample(pattern: str) -> list[Row]:
@@ -153,7 +158,7 @@ def main() -> int:
     parser.add_argument(
         "--contests", nargs="+", choices=[*CONTESTS, "circuits"], help="default: all that can run"
     )
-    circuits = list(circuit_race.OTHER_SETTINGS)
+    circuits = ["coba", "cobahh", "brunel"]
     parser.add_argument("--circuits", nargs="+", choices=circuits, default=circuits)
     parser.add_argument(
         "--check-circuits", action="store_true", help="hold them to Brian2, and race nothing"
@@ -164,17 +169,18 @@ def main() -> int:
     parser.add_argument("--out", type=Path, metavar="DIR", default=Path("results/peers"))
     options = parser.parse_args()
     if options.check_circuits:
-        results = [circuit_race.check(spikebench, name) for name in options.circuits]
+        results = [circuit_race().check(spikebench, name) for name in options.circuits]
         return int(not all(results))
     options.out.mkdir(parents=True, exist_ok=True)
     race = Race(options)
     usable = [name for name in CONTESTS if name != "gpu" or "device_cuda" in race.context]
     for name in options.contests or [*usable, "circuits"]:
         for circuit in options.circuits if name == "circuits" else ():
-            race.rows += circuit_race.race(spikebench, circuit, options.rounds, options.peers)
+            race.rows += circuit_race().race(spikebench, circuit, options.rounds, options.peers)
         for model in options.models if name in CONTESTS else ():
             rates = race.run(CONTESTS[name], model)
             print(f"{name}, {model}, M updates/s\n{describe(CONTESTS[name], rates)}", flush=True)
+            race.write()
         race.rows += own_sample(
             "^ceiling/(flops/cpu/f../t:|bandwidth/cpu/.*/kb:(15|60|120|15360|61440|122880)/)"
         )

@@ -68,9 +68,8 @@ struct Adex::Reduced {
     const double scale = std::numbers::log2e / p[4];
     const double zero = p[3] - p[4] * std::log(std::numbers::log2e * dt * p[1] / p[0]);
     const double per_pa = scale * dt / p[0];
-    return {{{zero, scale},
-             {p[6] * (zero - p[2]), -per_pa},
-             {(p[6] + p[1]) * (zero - p[2]), per_pa}}};
+    return {
+        {{zero, scale}, {p[6] * (zero - p[2]), -per_pa}, {(p[6] + p[1]) * (zero - p[2]), per_pa}}};
   }
 
   static Constants<double> Fold(double dt, std::span<const double> p) {

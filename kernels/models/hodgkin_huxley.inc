@@ -158,10 +158,10 @@ struct HodgkinHuxley::Reduced {
     const Real n2 = n * n;
     const Real change = (k.na_drive - k.g_na * x) * ((m * m) * (m * h)) +
                         ((k.k_drive - k.g_k * x) * (n2 * n2) + (input - k.g_leak * x));
-    state = {x + change, m + k.m_pace * (alpha_m - (q4 * q36 + alpha_m) * m),
-             (h + (k.h_opening - k.h_opening * h) * q36) -
-                 Math::Divide(h, k.h_slope * q72 + k.h_floor),
-             n + k.n_pace * (alpha_n - (Real(kBetaN / kFactor9) * q9 + alpha_n) * n)};
+    state = {
+        x + change, m + k.m_pace * (alpha_m - (q4 * q36 + alpha_m) * m),
+        (h + (k.h_opening - k.h_opening * h) * q36) - Math::Divide(h, k.h_slope * q72 + k.h_floor),
+        n + k.n_pace * (alpha_n - (Real(kBetaN / kFactor9) * q9 + alpha_n) * n)};
   }
 
   template <class Real>

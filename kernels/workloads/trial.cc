@@ -18,7 +18,7 @@ class PlainTrial final : public Trial {
   std::optional<double> Iterate() override { return parts_.iterate(); }
   void CheckAfterTiming() override { parts_.check(); }
   Tally TakeTally() override {
-    if (parts_.take_throttled) parts_.tally.throttled = parts_.take_throttled() ? 1 : 0;
+    if (parts_.take_clock) AddClock(parts_.tally, parts_.take_clock());
     return parts_.tally;
   }
 

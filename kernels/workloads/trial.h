@@ -36,8 +36,13 @@ struct TrialParts {
   Tally tally;
   std::function<std::optional<double>()> iterate;
   std::function<void()> check;
-  std::function<bool()> take_throttled{};
+  std::function<DeviceClock()> take_clock{};
 };
+
+inline void AddClock(Tally& tally, const DeviceClock& clock) {
+  tally.clock_mhz = clock.mhz;
+  tally.throttled = clock.throttled ? 1 : 0;
+}
 
 // Runs one iteration and checks it before returning the trial.
 std::unique_ptr<Trial> MakeTrial(TrialParts parts);

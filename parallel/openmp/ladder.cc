@@ -209,7 +209,8 @@ std::unique_ptr<Kernel> MakeOpenMpKernel(const KernelRecord& inner, const OpenMp
     tuned.spare_threads = false;
   }
   const int threads = ThreadsUsed(inner, tuned, setup.neurons,
-                                  setup.tuning.threads > 0 ? setup.tuning.threads : UsableCores(), setup.tuning.isa);
+                                  setup.tuning.threads > 0 ? setup.tuning.threads : UsableCores(),
+                                  setup.tuning.isa);
   if (design.spare_threads && threads == 1) return inner.make(setup);
   return std::make_unique<OpenMpKernel>(inner, tuned, setup, threads);
 }

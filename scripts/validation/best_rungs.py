@@ -70,7 +70,9 @@ def streaming_shares(model: str, isa: str) -> tuple[float, float]:
     """Returns the shares of the memory roof, and of the kernel's own speed in cache."""
     name = f"step/{model}/openmp/best/f32/n:{{}}/real_time"
     rows = [in_turns(f"^{name.format(SIZES[-1])}$", name.format(57600), isa)[0] for _ in range(5)]
-    memory, cache = (statistics.median(row[key] for row in rows) for key in ("memory_share", "gain"))
+    memory, cache = (
+        statistics.median(row[key] for row in rows) for key in ("memory_share", "gain")
+    )
     return memory, cache
 
 

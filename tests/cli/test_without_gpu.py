@@ -21,7 +21,9 @@ class WithoutGpu(CommandTest):
             "benchmarks"
         ]
         variants = [row["name"].split("/")[3] for row in rows]
-        self.assertEqual(variants, ["naive", "shared", "texture", "unroll4", "best"])
+        on_fused = [f"fused_{rung}" for rung in ("shared", "texture", "readonly", "reduced")]
+        streaming = ["naive", "shared", "texture", "unroll4"]
+        self.assertEqual(variants, [*streaming, "fused", *on_fused, "best", "best_fused"])
         sweep = self.spikebench("list", "--all", "--filter=wilson/cuda/best/f32/n:23040000/block")
         self.assertEqual(len(sweep.stdout.splitlines()), 6)
         self.assertIn("/block:1024/manual_time\t", sweep.stdout)
@@ -29,6 +31,12 @@ class WithoutGpu(CommandTest):
     def test_check_says_that_they_were_not_run_unless_they_are_required(self):
         self.assertRegex(self.spikebench("check", *PICK).stdout, "Not run: 1 benchmark of cuda: .")
         self.spikebench("check", "--filter", "/cuda/", "--require", "cuda", code=1)
+
+    def test_the_run_of_no_benchmark_starts_no_driver_as_a_cpu_row_does_not(self):
+        self.env["LD_DEBUG"] = "libs"
+        for pattern, starts_it in (("^$", False), ("^step/none", True)):
+            suite = [BIN / "spikebench-suite", "--benchmark_filter=" + pattern]
+            self.assertEqual("libcuda.so" in self.run_program(suite, code=2).stderr, starts_it)
 
     def test_asking_for_one_names_the_cause(self):
         self.refused("simulate", KERNEL, "--current=1", "--steps=1", naming="NVIDIA driver")

@@ -96,6 +96,23 @@ class Disassembly(unittest.TestCase):
             self.assertGreater(count(simd("AVX3", model, design), instruction), 0, design)
             self.assertEqual(count(simd("AVX3", model, "vector"), instruction), 0, design)
 
+    def test_the_reduced_form_has_less_arithmetic_and_gathers_nothing(self):
+        for model in MODELS:
+            parent = "vector" if model in ("Izhikevich", "Wilson") else "fast_math"
+            before, after = (count(simd("AVX2", model, r), PACKED) for r in (parent, "reduced"))
+            self.assertLess(after, before, model)
+            self.assertEqual(count(simd("AVX2", model, "reduced"), r"vgather\w+"), 0, model)
+        self.assertEqual(count(simd("AVX2", "MorrisLecar", "reduced"), "vdivps"), 2)
+
+    def test_split_has_one_loop_more_than_its_parent(self):
+        for model in ("MorrisLecar", "HodgkinHuxley", "Adex"):
+            before, after = (count(simd("AVX2", model, r), r"j\w+") for r in ("reduced", "split"))
+            self.assertGreater(after, before, model)
+
+    def test_word_spikes_collects_four_masks_with_one_instruction(self):
+        code = simd("AVX2", "Izhikevich", "word_spikes")
+        self.assertEqual([count(code, one) for one in ("vpmovmskb", "vmovmskps")], [1, 0])
+
     def test_packed_pieces_need_two_permutations_a_rate(self):
         designs = ("piecewise", "packed")
         found = [count(simd("AVX3", "HodgkinHuxley", one), "vperm[ti]2ps") for one in designs]

@@ -68,12 +68,7 @@ class Ptx(unittest.TestCase):
         self.only(r"ld\.global\.nc", "readonly", "table", WITH_RATES)
 
     def test_vector4_and_best_access_128_bits_at_a_time(self):
-        wide = [
-            ("vector4", "double"),
-            ("vector4", "float"),
-            ("best", "float"),
-            ("best_fused", "float"),
-        ]
+        wide = [("vector4", "double"), ("vector4", "float"), ("best", "float")]
         for design, real in wide:
             for access in ("ld", "st"):
                 vector = rf"{access}\.global(\.wb)?\.(v4\.f32|v2\.f64)"
@@ -86,10 +81,25 @@ class Ptx(unittest.TestCase):
 
     def test_unrolled_kernels_hold_several_neurons(self):
         for model in MODELS:
-            once = count(r"st\.global", "ballot", model)
+            once = count(r"st\.global\.f32", "ballot", model)
             self.assertGreater(once, 0)
-            self.assertEqual(count(r"st\.global", "unroll2", model), 2 * once)
-            self.assertEqual(count(r"st\.global", "unroll4", model), 4 * once)
+            self.assertEqual(count(r"st\.global\.f32", "unroll2", model), 2 * once)
+            self.assertEqual(count(r"st\.global\.f32", "unroll4", model), 4 * once)
+
+    def test_four_ballots_leave_in_one_store(self):
+        self.only(r"st\.global\.v4\.[ub]32", "best_fused", "fused")
+
+    def test_persistent_meets_the_whole_grid(self):
+        self.only(r"atom\.add\.release\.gpu|membar\.gl|fence", "persistent", "unroll4")
+
+    def test_the_rungs_on_top_of_fused_keep_their_routes(self):
+        self.only(r"ld\.shared", "fused_shared", "fused")
+        self.only(r"tex\.[12]d", "fused_texture", "fused")
+        self.only(r"ld\.global\.nc", "fused_readonly", "fused")
+
+    def test_adexs_fast_math_is_one_instruction_without_the_librarys_reduction(self):
+        self.assertEqual(count(r"ex2\.approx\.ftz", "fast_math", "Adex"), 1)
+        self.only(r"cvt(\.ftz)?\.sat", "ballot", "fast_math", ["Adex"])
 
     def test_exponentials_are_shared_and_then_approximate(self):
         self.assertEqual(count(r"ex2\.approx", "ballot", "HodgkinHuxley"), 6)

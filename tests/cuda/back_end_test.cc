@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cuda/device.h"
 #include "kernels/workloads/step/settled_population.h"
@@ -64,9 +65,10 @@ TEST_F(CudaBackEnd, HasEveryRungThatTheHardwareAllows) {
       return kernel.model->name == model && kernel.id.precision == precision;
     });
   };
-  EXPECT_EQ(count("hodgkin_huxley", Precision::kFloat32), 19);
-  EXPECT_EQ(count("morris_lecar", Precision::kFloat64), 19 - 2);  // texture, fast_math
-  EXPECT_EQ(count("wilson", Precision::kFloat64), 19 - 3);        // table, shared_exp, fast_math
+  EXPECT_EQ(count("hodgkin_huxley", Precision::kFloat32), 28);
+  // Float64 lacks `persistent` and the seven rungs on top of `fused`.
+  EXPECT_EQ(count("morris_lecar", Precision::kFloat64), 20 - 3);  // texture, fast_math, reduced
+  EXPECT_EQ(count("wilson", Precision::kFloat64), 20 - 3);        // table, shared_exp, fast_math
   for (const KernelRecord& kernel : KernelsUnderTest()) {
     if (kernel.id.variant == "naive") continue;
     EXPECT_NE(KernelWith(KernelsUnderTest(), kernel.parent.value_or(KernelId())), nullptr)
@@ -75,14 +77,60 @@ TEST_F(CudaBackEnd, HasEveryRungThatTheHardwareAllows) {
 }
 
 TEST_F(CudaBackEnd, IsRightAtEveryBlockSize) {
-  for (const char* id : {"izhikevich/cuda/best/f32", "izhikevich/cuda/shared/f64",
-                         "morris_lecar/cuda/shared/f32", "wilson/cuda/ballot/f32"}) {
+  for (const char* id :
+       {"izhikevich/cuda/best/f32", "izhikevich/cuda/shared/f64", "morris_lecar/cuda/shared/f32",
+        "wilson/cuda/ballot/f32", "wilson/cuda/best_fused/f32", "adex/cuda/persistent/f32"}) {
     for (const int block : {32, 96, 512, 1024}) {
       const Subject subject = Find(id, {.block = block});
       const auto kernel = subject.Make(2500);
       LoadSettledPopulation(*subject.record->model, *kernel, 2500);
       EXPECT_EQ(Verify(*subject.record, *kernel, subject.Setup(2500), 2).fault, "") << id << block;
     }
+  }
+}
+
+TEST_F(CudaBackEnd, OnlyARungWithoutATableToCarryIsAControl) {
+  std::set<std::string> controls;
+  for (const KernelRecord& kernel : KernelsUnderTest()) {
+    if (!IsControl(kernel.change)) continue;
+    EXPECT_EQ(kernel.model->rate_count, 0) << kernel.name;
+    controls.insert(kernel.id.variant);
+  }
+  EXPECT_THAT(controls, testing::ElementsAre("fused_readonly", "fused_shared", "fused_texture",
+                                             "readonly", "shared", "texture"));
+}
+
+TEST_F(CudaBackEnd, PersistentTakesAllItsStepsInOneLaunchOfTheBlocksThatFit) {
+  const auto kernel = Find("wilson/cuda/persistent/f32").Make(5000);
+  shim::TheGpu().launches = 0;
+  kernel->Advance(16);
+  kernel->Wait();
+  EXPECT_EQ(shim::TheGpu().launches, 1);
+  EXPECT_EQ(shim::TheGpu().blocks_of_last_launch, 2);  // Of five tiles.
+}
+
+TEST_F(CudaBackEnd, ASmallPopulationStillReachesEveryMultiprocessor) {
+  const auto kernel = Find("wilson/cuda/best/f32").Make(576);
+  kernel->Advance(1);
+  EXPECT_GE(shim::TheGpu().blocks_of_last_launch, shim::TheGpu().multiprocessors);
+}
+
+TEST_F(CudaBackEnd, AHealthyPopulationIsNotCopiedToTheHost) {
+  const auto kernel = Find("wilson/cuda/naive/f32").Make(5000);
+  shim::TheGpu().bytes_copied = 0;
+  EXPECT_EQ(FindUnhealthyNeuron(*kernel, 5000), std::nullopt);
+  EXPECT_EQ(shim::TheGpu().bytes_copied, sizeof(unsigned));
+  const Neuron broken{.state = {0, 0, 0, HUGE_VAL}};
+  kernel->Write(4999, {&broken, 1});
+  EXPECT_EQ(FindUnhealthyNeuron(*kernel, 5000), 4999);
+}
+
+TEST_F(CudaBackEnd, HoldsTheStreamWhileItQueuesUnlessTheHostCopies) {
+  for (const auto& [rung, launches] : {std::pair("ballot", 3), std::pair("pinned", 2)}) {
+    const auto kernel = Find("wilson/cuda/" + std::string(rung) + "/f32").Make(3);
+    shim::TheGpu().launches = 0;
+    kernel->AdvanceTimed(2);
+    EXPECT_EQ(shim::TheGpu().launches, launches) << rung;
   }
 }
 
@@ -109,10 +157,12 @@ TEST_F(CudaBackEnd, MarksATimingTakenWhileThrottled) {
   const auto throttled_for = [&](const char* reasons) {
     setenv("THROTTLE_REASONS", reasons, 1);
     kernel->AdvanceTimed(1);
-    return kernel->Facts().throttled;
+    return kernel->Facts().clock.throttled;
   };
   EXPECT_TRUE(throttled_for("64"));  // Too hot.
   EXPECT_FALSE(throttled_for("1"));  // Idle.
+  kernel->AdvanceTimed(1);
+  EXPECT_EQ(kernel->Facts().clock.mhz, 1230);
   EXPECT_EQ(cuda::ProbeDevice().context.at("cuda_driver"), "1.2.3 for CUDA 13.0");
 }
 

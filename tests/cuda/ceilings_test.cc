@@ -1,5 +1,6 @@
 #include "cuda/backend.h"
 
+#include <cuda_runtime.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -26,6 +27,23 @@ TEST(CudaCeilings, EachKindPassesItsCheck) {
   }
   EXPECT_EQ(kinds, (std::set<std::string>{"bandwidth", "division", "exp", "flops", "hiding",
                                           "launch", "transfer"}));
+}
+
+TEST(CudaCeilings, OneLaunchMakesAllTheSweepsOfL2) {
+  cuda::Device device = cuda::ProbeDevice();
+  device.l2_bytes = 1 << 20;
+  DeviceTraits traits = CudaTraits(device);
+  traits.trips = 64;
+  int tried = 0;
+  for (const BenchmarkCase& ceiling : DeviceCeilings(traits)) {
+    if (ceiling.id.machine.kind != "bandwidth" || ceiling.memory_bytes > 250e3) continue;
+    shim::TheGpu().launches = 0;
+    const auto trial = ceiling.make({});  // It runs once, and checks that every sweep was made.
+    EXPECT_EQ(shim::TheGpu().launches, 2) << "one holds the stream";
+    EXPECT_GT(trial->TakeTally().bytes, 3.9 * trial->TakeTally().footprint);
+    ++tried;
+  }
+  EXPECT_EQ(tried, 3);
 }
 
 // The test's own libnvidia-ml.so.1 takes its reasons from this variable.

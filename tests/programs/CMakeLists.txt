@@ -30,6 +30,13 @@ if(SPIKEBENCH_SUITE AND NOT SPIKEBENCH_SANITIZE)
   add_executable(planted_suite planted_suite.cc)
   target_link_libraries(planted_suite PRIVATE spikebench_runner spikebench_neurons)
 
+  # The tool on a machine that seems to have a GPU, for the rehearsal of a visit to one.
+  if(SPIKEBENCH_HAVE_CUDA)
+    add_executable(tool_with_a_gpu ${PROJECT_SOURCE_DIR}/tool/main.cc seeming_gpu.cc)
+    target_link_libraries(tool_with_a_gpu PRIVATE spikebench_commands spikebench_neurons)
+    target_link_options(tool_with_a_gpu PRIVATE LINKER:--wrap=_ZN10spikebench4cuda11ProbeDeviceEv)
+  endif()
+
   add_executable(resample resample.cc)
   target_link_libraries(resample PRIVATE spikebench_tool)
 endif()

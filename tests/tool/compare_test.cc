@@ -164,12 +164,17 @@ TEST(CompareFiles, ReportsAChangedCountButNotARateOfThatName) {
   EXPECT_TRUE(changes(125, 40).empty());
 }
 
-TEST(CompareFiles, DoesNotBlameTheCodeForAThrottledDevice) {
-  const Finding finding =
-      Files({Timed("a", {100, 101, 100})}, {Timed("a", {160, 160, 161}, {{"throttled", 1}})})
-          .findings[0];
-  EXPECT_EQ(finding.change, Change::kInconclusive);
-  EXPECT_FALSE(IsSuspect(finding));
+TEST(CompareFiles, BlamesTheCodeOnlyForWhatADevicesClockCannotExplain) {
+  const auto judged = [](double time, double mhz) {
+    return Files({Timed("a", {100, 101, 100}, {{"throttled", 1}, {"clock_mhz", 1500}})},
+                 {Timed("a", {time, time, time + 1}, {{"throttled", 1}, {"clock_mhz", mhz}})})
+        .findings[0];
+  };
+  EXPECT_EQ(judged(160, 1500).change, Change::kSlower);  // A card that always runs at its cap.
+  EXPECT_EQ(judged(150, 1000).change, Change::kInconclusive);
+  EXPECT_FALSE(IsSuspect(judged(150, 1000)));
+  EXPECT_EQ(judged(300, 1000).change, Change::kSlower);
+  EXPECT_NEAR(judged(300, 1000).ratio.value_or(Ratio()).value, 2, 0.01);
 }
 
 }  // namespace

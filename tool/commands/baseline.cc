@@ -87,6 +87,18 @@ int SaveFromFile(const BaselineOptions& options, const Policy& policy) {
   return ReportSaved(runs, files, options);
 }
 
+int SaveGpuCodeAlone(const Candidate& candidate, const GpuCode& code,
+                     const BaselineOptions& options) {
+  PrintMessage("No time is saved, as " + candidate.why_nothing_runs + ".");
+  const std::string file = code.save(options.folder);
+  PrintResult(
+      options.format == "json"
+          ? Document({{"schema", 1}, {"files", Json::array({file})}, {"saved", code.kernels}})
+          : fmt::format("Saved the counts of {} to {}.\n", CountOf(code.kernels, "CUDA kernel"),
+                        Printable(file)));
+  return 0;
+}
+
 int Save(const BaselineOptions& options) {
   const Policy policy =
       SettingsOf(LoadPolicy({.policy = options.policy}, Policy().threshold), options.run.programs)
@@ -95,6 +107,9 @@ int Save(const BaselineOptions& options) {
   std::vector<Candidate> candidates = SelectCandidates(options.run, policy);
   const BaselineSettings settings{options.folder, MethodOf(options.run.programs), policy.build};
   const bool only_counts = settings.method == Method::kCounts;
+  if (const Candidate& first = candidates.front();
+      first.gpu_code && !first.why_nothing_runs.empty() && settings.Allows(Method::kCounts))
+    return SaveGpuCodeAlone(first, *first.gpu_code, options);
   for (Candidate& candidate : candidates) {
     const Stored stored = LoadStored(candidate, settings, {});
     if (stored.times && !only_counts) RequireSameTuning(*stored.times, candidate.context);

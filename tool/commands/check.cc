@@ -58,6 +58,50 @@ void AdoptOrAdvise(Checked& checked, Candidate& candidate, const Stored& stored,
   std::ranges::copy(saved.notes, std::back_inserter(comparison.notes));
 }
 
+// Returns a comparison without findings if there was nothing to compare, with any cause as a note.
+Comparison CompareGpuCode(const Candidate& candidate, const BaselineSettings& baselines,
+                          const Policy& policy) {
+  Comparison code;
+  try {
+    if (candidate.gpu_code && baselines.Allows(Method::kCounts))
+      code = candidate.gpu_code->compare(baselines.folder, policy);
+  } catch (const CannotRunHere& cause) {
+    code.notes = {fmt::format("The CUDA kernels' code was not compared, as {}.", cause.what())};
+  }
+  if (code.findings.empty() && !candidate.why_nothing_runs.empty()) {
+    throw UserError(fmt::format("{}. {}", candidate.why_nothing_runs,
+                                code.notes.empty()
+                                    ? "No stored counts of its code were compared either."
+                                    : code.notes.front()));
+  }
+  return code;
+}
+
+// Unchanged GPU code must not turn a run whose benchmarks had no baseline into a pass.
+void AddGpuCode(Comparison& comparison, Comparison code, const Candidate& candidate) {
+  std::ranges::copy(code.notes, std::back_inserter(comparison.notes));
+  if (code.findings.empty()) return;
+  const bool stands_alone = !comparison.not_comparable.empty();
+  const bool fails = std::ranges::any_of(code.findings, Fails);
+  comparison.notes.push_back(fmt::format("The machine code of {} was compared with {}{}.",
+                                         CountOf(code.findings.size(), "CUDA kernel"),
+                                         code.base_source, fails ? "" : ", and none is worse"));
+  if (stands_alone && (fails || !candidate.why_nothing_runs.empty())) {
+    if (!comparison.findings.empty())
+      comparison.notes.push_back("The benchmarks were not compared: " + comparison.not_comparable +
+                                 ".");
+    std::erase_if(comparison.findings,
+                  [](const Finding& one) { return one.change != Change::kFailed; });
+    comparison.not_comparable = code.not_comparable;
+    comparison.saved_baseline = false;
+    comparison.base_source = code.base_source;
+  } else if (stands_alone) {
+    return;
+  }
+  std::ranges::move(code.findings, std::back_inserter(comparison.findings));
+  SortWorstFirst(comparison.findings);
+}
+
 // A pick without ceilings borrows the baseline's.
 Report ReportOf(const Results& results, const std::optional<Results>& baseline,
                 const CheckOptions& options, const Policy& policy) {
@@ -144,11 +188,21 @@ int Check(const CheckOptions& options) {
   for (size_t i = 0; i < candidates.size(); ++i) {
     Candidate& candidate = candidates[i];
     const bool may_be_saved = !stored[i].times && !InCi() && baselines.method != Method::kCounts;
-    Checked checked = CheckCandidate(candidate, stored[i], baselines, settings,
-                                     options.run.processes == 0 && !may_be_saved);
+    Comparison gpu_code = CompareGpuCode(candidate, baselines, policy);
+    const bool runs = candidate.why_nothing_runs.empty();
+    Checked checked;
+    if (runs) {
+      checked = CheckCandidate(candidate, stored[i], baselines, settings,
+                               options.run.processes == 0 && !may_be_saved);
+    } else {
+      checked.run = AsRunOf(candidate, {candidate.side.label});
+      checked.comparison = {.new_source = gpu_code.new_source, .not_comparable = "nothing ran"};
+    }
     checked.comparison.failures = candidate.failures;
     checked.comparison.strict = options.verdict.strict;
-    if (!stored[i].times) AdoptOrAdvise(checked, candidate, stored[i], baselines, options);
+    if (runs && !stored[i].times && std::ranges::none_of(gpu_code.findings, Fails))
+      AdoptOrAdvise(checked, candidate, stored[i], baselines, options);
+    AddGpuCode(checked.comparison, std::move(gpu_code), candidate);
     std::ranges::copy(candidate.notes, std::back_inserter(checked.comparison.notes));
     if (candidate.name.empty() || checked.comparison.base_source.empty())
       text += candidate.render(checked.run);

@@ -1,3 +1,7 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "support/terminal.h"
 #include "support/text.h"
 #include "tool/commands/candidate_options.h"
@@ -15,7 +19,38 @@ struct RunOptions {
   std::string policy;
   std::string out;
   std::string format;
+  double budget_s = 0;
+  bool adds = false;
 };
+
+// The results that --add keeps; none if there is no such file yet.
+Results EarlierResults(const RunOptions& options, const Candidate& candidate) {
+  if (!std::filesystem::exists(options.out)) return {};
+  Results earlier = ReadResults(options.out);
+  std::string obstacle = WorkloadMismatch(earlier.context, candidate.context);
+  if (obstacle.empty()) obstacle = TuningMismatch(earlier.context, candidate.context);
+  if (!DeclaresSuite(earlier.context) ||
+      MachineName(earlier.context) != MachineName(candidate.context))
+    obstacle = "it is not from this suite on this machine";
+  if (obstacle.empty() && TextOf(earlier.context, "commit") != TextOf(candidate.context, "commit"))
+    obstacle = "it is from another commit";
+  if (!obstacle.empty())
+    throw UserError(fmt::format("nothing can be added to {}: {}", Shown(options.out), obstacle));
+  return earlier;
+}
+
+// A new row takes the place of an earlier one, unless it was skipped.
+void KeepEarlierRows(Results& results, std::vector<Benchmark> rows) {
+  for (Benchmark& row : results.benchmarks) {
+    const auto earlier = std::ranges::find(rows, row.name, &Benchmark::name);
+    if (earlier == rows.end()) {
+      rows.push_back(std::move(row));
+    } else if (row.outcome != Outcome::kSkipped) {
+      *earlier = std::move(row);
+    }
+  }
+  results.benchmarks = std::move(rows);
+}
 
 int Run(const RunOptions& options) {
   const Policy policy =
@@ -25,6 +60,13 @@ int Run(const RunOptions& options) {
   RequireNotAnInput(options.out, {options.policy});
   for (const Candidate& candidate : candidates) RequireNotAnInput(options.out, candidate.inputs);
   if (!options.out.empty()) RequireWritable(options.out);
+  if ((options.adds || options.budget_s > 0) && !candidates.front().name.empty())
+    throw UserError("--add and --budget are for spikebench's own suite, and not for --program");
+  if (options.adds && Slug(Path(options.out).extension().string()) != "json")
+    throw UserError("--add needs --out with the name of a .json file");
+  const Results earlier = options.adds ? EarlierResults(options, candidates.front()) : Results();
+  if (options.budget_s > 0)
+    candidates.front().side.program.deadline = SecondsFromNow(options.budget_s);
   std::vector<Results> runs;
   std::string text;
   for (Candidate& candidate : candidates) {
@@ -33,7 +75,8 @@ int Run(const RunOptions& options) {
   }
   const Results all = JoinPrograms(std::move(runs));
   // CI jobs publish their results.
-  const Results published = InCi() ? WithoutPrivateNames(all) : all;
+  Results published = InCi() ? WithoutPrivateNames(all) : all;
+  if (options.adds) KeepEarlierRows(published, earlier.benchmarks);
   const auto in_format = [&](bool is_csv) {
     return is_csv ? RenderRunCsv(published) : ResultsAsJson(published);
   };
@@ -43,7 +86,8 @@ int Run(const RunOptions& options) {
   const bool print_text = options.format.empty() ? !options.out.empty() : options.format == "text";
   PrintResult(print_text ? text : in_format(options.format == "csv"));
   for (const std::string& line : candidates.front().notes) PrintMessage(Printable(line));
-  return ReportFailures(all) ? 1 : 0;
+  if (ReportFailures(all)) return 1;
+  return std::ranges::count(all.benchmarks, kBudgetEnded, &Benchmark::message) > 0 ? 3 : 0;
 }
 
 }  // namespace
@@ -62,6 +106,9 @@ void AddRun(Command& program, SuiteAdder suite) {
   command.Add("--policy FILE", options.policy, "Its programs, and how they are run");
   command.Add("--out FILE", options.out,
               "Where the JSON goes, or CSV if it ends in .csv (default: standard output)");
+  command.Flag("--add", options.adds, "Keep the suite's other rows that this file has already");
+  command.Add("--budget S", options.budget_s, "Stop measuring the suite after this many seconds")
+      .Within(0.001, 1e7);
   command
       .Add("--format FORMAT", options.format, "What to print (default: text with --out, else json)")
       .OneOf({"text", "json", "csv"});

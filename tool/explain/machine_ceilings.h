@@ -46,7 +46,8 @@ struct Processor {
   std::vector<Bandwidth> bandwidths{};
   std::vector<Walk> walks{};
   double line_bytes = 64;
-  double sync_ns = 0;  // A barrier or a launch.
+  double instructions_per_ns = 0;  // Of all of a GPU's threads. Only a description gives it.
+  double sync_ns = 0;              // A barrier or a launch.
   double transfer_bytes_per_ns = 0;
   double blocking_launch_ns = 0;
   double transfer_latency_ns = 0;

@@ -47,7 +47,7 @@ Ceilings ParseMachine(std::string bytes, const std::string& source) {
   root.RequireObjectOf({"schema", "name", "source", "processor", "cores", "gflops",
                         "giga_divisions", "giga_exponentials", "memory_gb_per_s", "caches",
                         "latency_ns", "sync_ns", "transfer_gb_per_s", "blocking_launch_ns",
-                        "transfer_latency_ns"});
+                        "transfer_latency_ns", "giga_instructions"});
   root.RequireSchema(1);
   Processor processor{.name = root.At("processor").OneOf({kHost, "cuda", "opencl"}),
                       .cores = root.At("cores").NumberAbove(0),
@@ -60,6 +60,7 @@ Ceilings ParseMachine(std::string bytes, const std::string& source) {
   ReadLevels(root, processor);
   for (const auto& [key, member] :
        {std::pair("sync_ns", &Processor::sync_ns),
+        std::pair("giga_instructions", &Processor::instructions_per_ns),
         std::pair("transfer_gb_per_s", &Processor::transfer_bytes_per_ns),
         std::pair("blocking_launch_ns", &Processor::blocking_launch_ns),
         std::pair("transfer_latency_ns", &Processor::transfer_latency_ns)}) {

@@ -32,6 +32,7 @@ Launch LaunchOf(const BenchmarkProgram& program, const std::vector<std::string>&
                 std::clamp(-SecondsSince(program.deadline), 0.0, program.timeout_s),
                 request.count_threads};
   launch.variables = program.variables;
+  launch.deadline = program.deadline;
   launch.command.insert(launch.command.begin(), request.under.begin(), request.under.end());
   for (const auto* words : {&program.arguments, &request.benchmark.arguments, &flags})
     launch.command.insert(launch.command.end(), words->begin(), words->end());
@@ -105,6 +106,19 @@ bool IsRegistered(const BenchmarkProgram& program, const ListedBenchmark& benchm
   const Exit exit =
       List(program, {"--benchmark_filter=" + ExactPattern(benchmark.registered_name)});
   return exit.errors.find("Failed to match any benchmarks") == std::string::npos;
+}
+
+Request WithGpuTiming(Request request) {
+  if (!request.benchmark.on_gpu) return request;
+  request.repetitions = 7;
+  request.min_time_s = 0.008;
+  return request;
+}
+
+void KeepMedianSample(Benchmark& benchmark) {
+  if (benchmark.samples.empty()) return;
+  std::ranges::sort(benchmark.samples, {}, &Sample::real_ns);
+  benchmark.samples = {benchmark.samples[benchmark.samples.size() / 2]};
 }
 
 // A minimum time with no unit is the one form that every version of the library takes.
@@ -216,7 +230,8 @@ bool Measurement::HasHadItsTurns() const {
 }
 
 Measurement::Measurement(const BenchmarkProgram& program, Request request)
-    : request_(std::move(request)), child_(LaunchFor(program, request_, folder_.Where())) {}
+    : request_(WithGpuTiming(std::move(request))),
+      child_(LaunchFor(program, request_, folder_.Where())) {}
 
 Measured Measurement::Finish() {
   Exit exit = child_.Wait();
@@ -230,6 +245,7 @@ Measured Measurement::Finish() {
     const auto size = std::filesystem::file_size(folder_ / "results.json", missing);
     unreadable = missing || size == 0 ? "wrote no results" : error.what();
   }
+  if (request_.benchmark.on_gpu) std::ranges::for_each(results.benchmarks, KeepMedianSample);
   Measured measured{{}, results.context, exit.usage};
   const BenchmarkIndex rows = IndexByName(results);
   for (const ListedBenchmark& earlier : request_.before) {

@@ -34,6 +34,10 @@ struct ListedBenchmark {
 
   // Each is NAME=VALUE, for one of the first processes that time it in slices.
   std::vector<std::string> first_variables{};
+
+  // The GPU's own timer does not see the host's noise, and its clock moves both ways. So a process
+  // gives one sample, the median over at least 50 ms, whatever was requested.
+  bool on_gpu = false;
 };
 
 struct Listing {

@@ -3,10 +3,20 @@
 
 #include <functional>
 
+#include "support/error.h"
 #include "tool/measure/side.h"
+#include "tool/verdict/comparison.h"
 #include "tool/verdict/policy.h"
 
 namespace spikebench {
+
+// The machine code of the selected GPU kernels, which can be counted where they cannot run. Both
+// functions take the folder of baselines, and throw CannotRunHere if a tool or a count is lacking.
+struct GpuCode {
+  size_t kernels = 0;
+  std::function<Comparison(const Path&, const Policy&)> compare;  // Empty if none are stored.
+  std::function<Path(const Path&)> save;
+};
 
 struct Candidate {
   std::string name;   // Empty for the suite.
@@ -24,6 +34,8 @@ struct Candidate {
   std::vector<std::string> failures{};   // Requirements that are not met.
   std::vector<std::string> notes{};      // What is not run, and why.
   std::function<std::string(const Results&)> render{};  // A run as text.
+  std::optional<GpuCode> gpu_code{};
+  std::string why_nothing_runs{};  // Set if its GPU code is all that can be judged here.
 };
 
 // The policy must outlive it. Throws UserError for what is no Google Benchmark program.
@@ -37,6 +49,7 @@ std::vector<std::string> NamesOfPrograms(const std::vector<Path>& files);
 Results AsRunOf(const Candidate& candidate, Results results);
 
 inline Results MeasureCandidate(Candidate& candidate, int processes) {
+  if (!candidate.why_nothing_runs.empty()) throw UserError(candidate.why_nothing_runs);
   return AsRunOf(candidate, MeasureAlone(candidate.side, processes));
 }
 

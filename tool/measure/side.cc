@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <tuple>
 
 #include "support/host.h"
 #include "support/rivals.h"
@@ -36,37 +37,77 @@ Sample HeedTurns(Sample sample) {
   return sample;
 }
 
-// One benchmark's processes, each of which times it in slices.
+// The processes of one benchmark, each of which times it in slices. Starting a GPU's driver takes
+// longer than timing a kernel, so a GPU's benchmarks share their processes.
 class SlicedSamples final : public Question {
  public:
-  SlicedSamples(const Side& side, size_t index, size_t processes, Results& results)
-      : side_(side), index_(index), processes_(processes), results_(results) {}
+  SlicedSamples(const Side& side, size_t processes, Results& results)
+      : side_(side), processes_(processes), results_(results) {}
+
+  void Add(size_t index) { indices_.push_back(index); }
+  [[nodiscard]] const ListedBenchmark& First() const { return ListedAt(indices_.front()); }
 
   [[nodiscard]] Need Needs() const override {
-    return done_ < processes_ && results_.benchmarks[index_].outcome != Outcome::kFailed
-               ? Need::kRequired
-               : Need::kNothing;
+    return done_ < processes_ && !indices_.empty() ? Need::kRequired : Need::kNothing;
   }
 
   Running Start(int /*core*/, std::mt19937& /*random*/) override {
-    const ListedBenchmark& benchmark = side_.listing.benchmarks[index_];
-    BenchmarkProgram program = side_.program;
-    if (done_ < benchmark.first_variables.size())
-      program.variables.push_back(benchmark.first_variables[done_]);
-    Measured measured =
-        Measurement(program, {benchmark, kSecondsOfASlice, benchmark.slices}).Finish();
-    // Interference only ever adds time, so the quickest slice is the process's sample.
-    if (!measured.benchmark.samples.empty())
-      measured.benchmark.samples = {HeedTurns(Quickest(measured.benchmark))};
-    AddSamples(results_.benchmarks[index_], measured.benchmark);
-    for (auto& [key, value] : measured.context) results_.context[key] = std::move(value);
+    std::map<std::string, std::vector<size_t>> by_variable;
+    for (const size_t index : indices_) {
+      const std::vector<std::string>& variables = ListedAt(index).first_variables;
+      by_variable[done_ < variables.size() ? variables[done_] : ""].push_back(index);
+    }
+    for (const auto& [variable, indices] : by_variable) {
+      BenchmarkProgram program = side_.program;
+      if (!variable.empty()) program.variables.push_back(variable);
+      // One fault on a GPU fails all that follows in its process, so each failure is tried alone.
+      for (const size_t index : MeasureTogether(program, indices))
+        MeasureTogether(program, {index});
+    }
+    std::erase_if(indices_, [&](size_t index) {
+      return results_.benchmarks[index].outcome == Outcome::kFailed;
+    });
     ++done_;
     return {};
   }
 
  private:
+  [[nodiscard]] const ListedBenchmark& ListedAt(size_t index) const {
+    return side_.listing.benchmarks[index];
+  }
+
+  // Returns those of several benchmarks that failed or were not reached.
+  std::vector<size_t> MeasureTogether(const BenchmarkProgram& program,
+                                      const std::vector<size_t>& indices) {
+    if (SteadyClock::now() >= program.deadline) return {};
+    std::vector<ListedBenchmark> before;
+    for (const size_t index : indices) before.push_back(ListedAt(index));
+    before.pop_back();
+    const ListedBenchmark& last = ListedAt(indices.back());
+    Measured measured = Measurement(program, {.benchmark = last,
+                                              .min_time_s = kSecondsOfASlice,
+                                              .repetitions = last.slices,
+                                              .before = before})
+                            .Finish();
+    for (auto& [key, value] : measured.context) results_.context[key] = std::move(value);
+    std::vector<Benchmark>& rows = measured.before;
+    const bool was_cut_short = measured.benchmark.hung && SteadyClock::now() >= program.deadline;
+    if (rows.size() == before.size() && !was_cut_short) rows.push_back(measured.benchmark);
+    std::vector<size_t> open;
+    for (size_t i = 0; i < indices.size(); ++i) {
+      if (i >= rows.size() || (rows[i].outcome == Outcome::kFailed && !before.empty())) {
+        open.push_back(indices[i]);
+        continue;
+      }
+      // Interference only ever adds time, so the quickest slice is the process's sample.
+      if (!rows[i].samples.empty()) rows[i].samples = {HeedTurns(Quickest(rows[i]))};
+      AddSamples(results_.benchmarks[indices[i]], rows[i]);
+    }
+    return open;
+  }
+
   const Side& side_;
-  size_t index_;
+  std::vector<size_t> indices_;
   size_t processes_;
   size_t done_ = 0;
   Results& results_;
@@ -74,22 +115,38 @@ class SlicedSamples final : public Question {
 
 // In rounds, a noisy moment touches one sample of many benchmarks, and not all samples of one.
 void MeasureInSlices(const Side& side, int processes, Results& results) {
+  constexpr size_t kMostInOneFilter = 300;
   const std::vector<ListedBenchmark>& benchmarks = side.listing.benchmarks;
   std::deque<SlicedSamples> samplers;
   std::vector<Question*> questions;
+  std::map<std::tuple<int, std::vector<std::string>, size_t>, SlicedSamples*> on_gpu;
+  size_t rows_on_gpu = 0;
   double all = 0;
   for (size_t i = 0; i < benchmarks.size(); ++i) {
     const int own = side.spares_long_ones && benchmarks[i].slices <= kFewSlices ? 1 : processes;
-    all += own;
     results.benchmarks.push_back({benchmarks[i].name});
-    questions.push_back(&samplers.emplace_back(side, i, own, results));
+    SlicedSamples* alone = nullptr;
+    SlicedSamples*& sampler =
+        benchmarks[i].on_gpu
+            ? on_gpu[{own, benchmarks[i].arguments, rows_on_gpu++ / kMostInOneFilter}]
+            : alone;
+    if (sampler == nullptr) {
+      questions.push_back(sampler = &samplers.emplace_back(side, own, results));
+      all += own;
+    }
+    sampler->Add(i);
   }
   Progress progress;
   double done = 0;
   const auto show = [&](size_t next, size_t /*open*/) {
-    progress.Show(done++ / all, benchmarks[next].name);
+    progress.Show(done++ / all, samplers[next].First().name);
   };
-  TakeSamples(questions, {.in_rounds = true, .on_start = show});
+  TakeSamples(questions,
+              {.hard_limit = side.program.deadline, .in_rounds = true, .on_start = show});
+  for (Benchmark& row : results.benchmarks) {
+    if (row.outcome == Outcome::kTimed && row.samples.empty())
+      row = {row.name, Outcome::kSkipped, std::string(kBudgetEnded)};
+  }
 }
 
 std::string WhyUncounted(const Survey::Row& row) {

@@ -25,7 +25,7 @@ std::vector<std::string> CauseLines(const Finding& finding) {
   std::vector<std::string> lines;
   if (diagnosis.base_instructions && diagnosis.new_instructions) {
     lines.push_back(
-        fmt::format("Instructions in an iteration: {} ({:+.1f}%){}",
+        fmt::format("Instructions in {}: {} ({:+.1f}%){}", diagnosis.unit,
                     Growth(*diagnosis.base_instructions, *diagnosis.new_instructions),
                     100 * (*diagnosis.new_instructions / *diagnosis.base_instructions - 1),
                     diagnosis.causes.empty() ? "." : ". They grew in"));

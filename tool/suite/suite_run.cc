@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <set>
 
+#include "kernels/workloads/step/step_workload.h"
 #include "support/rivals.h"
 #include "support/terminal.h"
 #include "support/text.h"
+#include "tool/suite/gpu_code/stored_sass.h"
 #include "tool/suite/overview.h"
 #include "tool/suite/summary.h"
 #include "tool/suite/this_build.h"
@@ -35,6 +37,16 @@ struct PickedSuite {
       throw UserError("excluding '" + Printable(options.exclude) + "' leaves no benchmark");
   }
 
+  // A preset does not narrow the kernels whose code is counted, as that takes only seconds.
+  [[nodiscard]] bool PicksKernel(const std::string& kernel) const {
+    const Pattern filter(pick.filter);
+    return std::ranges::any_of(
+        pick.sizes.empty() ? UsualSizes(kCuda) : pick.sizes, [&](size_t size) {
+          const std::string name = fmt::format("{}/{}/n:{}/manual_time", kStep, kernel, size);
+          return filter.Finds(name) && !(exclude && exclude->Finds(name));
+        });
+  }
+
   Catalogue catalogue = LoadCatalogue();
   Pick pick;
   Picker picker;  // Of the rows to judge. Pairs for all of the study would take an hour.
@@ -49,10 +61,13 @@ std::string WhyCaseIsUncounted(const BenchmarkCase& benchmark) {
   return benchmark.id.neurons > kMostNeuronsCounted ? "its time goes to memory" : "";
 }
 
-ListedBenchmark Listed(const BenchmarkCase& benchmark, const TuningFile& tuning, bool flush_l2) {
+ListedBenchmark Listed(const BenchmarkCase& benchmark, const TuningFile& tuning, bool flush_l2,
+                       bool has_own_sizes) {
   ListedBenchmark listed{
       benchmark.name, benchmark.name, {}, benchmark.repetitions, WhyCaseIsUncounted(benchmark)};
-  if (!benchmark.id.OfMachine())
+  listed.on_gpu = benchmark.backend->is_gpu;
+  // A GPU's rows can share a process only if they have the same arguments.
+  if (!benchmark.id.OfMachine() && (!listed.on_gpu || has_own_sizes))
     listed.arguments = {fmt::format("--sizes={}", benchmark.id.neurons)};
   if (benchmark.backend->on_device && flush_l2) listed.arguments.emplace_back("--flush_l2");
   const Settings settings = tuning.For(benchmark.id.kernel, benchmark.id.neurons);
@@ -131,11 +146,20 @@ Candidate SuiteCandidate(const SuiteOptions& options) {
   // A required back end that cannot run is a verdict, and no mistake in the call.
   if (!candidate.failures.empty() && candidate.unavailable.size() == suite->cases.size())
     return candidate;
+  candidate.gpu_code = GpuCodeOf(file, suite->catalogue.kernels, [suite](const std::string& name) {
+    return suite->PicksKernel(name);
+  });
+  if (candidate.gpu_code && candidate.unavailable.size() == suite->cases.size()) {
+    const Benchmark& first = candidate.unavailable.front();
+    candidate.why_nothing_runs = fmt::format("{} cannot run here: {}", first.name, first.message);
+    return candidate;
+  }
   bool any_kernel = false;
   bool any_ranks = false;
   std::set<const KernelRecord*> with_drift;
   for (const BenchmarkCase& benchmark : RunnableCases(suite->cases, suite->pick)) {
-    candidate.side.listing.benchmarks.push_back(Listed(benchmark, tuning, options.flush_l2));
+    candidate.side.listing.benchmarks.push_back(
+        Listed(benchmark, tuning, options.flush_l2, !suite->pick.sizes.empty()));
     if (options.with_rivals)
       candidate.side.listing.benchmarks.back().first_variables = RivalsOf(benchmark, with_drift);
     any_kernel = any_kernel || !benchmark.id.OfMachine();

@@ -87,7 +87,8 @@ TableRow Cells(const Row& row, const std::vector<Row>& table) {
   const std::vector<double> times = RealTimes(*row.result.benchmark);
   const std::string over_parent = GainOverParent(row, table);
   TableRow cells = {
-      ShortName(kernel) + Name(benchmark.id.axes),
+      ShortName(kernel) + Name(benchmark.id.axes) +
+          (IsControl(benchmark.change) ? " (control)" : ""),
       fmt::format("{:.0f}", 1e3 * row.result.updates_per_ns),
       times.size() < 2 ? "" : fmt::format("{:.0f}%", 100 * (Median(times) / Minimum(times) - 1)),
       GainOver(row, reference, table),
@@ -125,11 +126,17 @@ std::string RenderLadders(const std::vector<BenchmarkCase>& cases, const Results
                         FormatTable(cells, alignment));
   }
   text += RenderMachineRows(run);
-  std::string skipped;
+  std::map<std::string, std::vector<std::string>> by_cause;
   for (const Benchmark& row : run.benchmarks) {
     const auto own = std::ranges::find(cases, row.name, &BenchmarkCase::name);
     if (row.outcome == Outcome::kSkipped && own != cases.end() && own->unavailable.empty())
-      skipped += fmt::format("Not run: {}: {}.\n", Printable(row.name), Printable(row.message));
+      by_cause[row.message].push_back(row.name);
+  }
+  std::string skipped;
+  for (const auto& [cause, names] : by_cause) {
+    skipped += fmt::format("Not run: {}{}: {}.\n", Printable(names.front()),
+                           names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : "",
+                           Printable(cause));
   }
   if (text.empty()) return skipped;
   return text +

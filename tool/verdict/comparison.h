@@ -70,6 +70,7 @@ struct Diagnosis {
   std::vector<std::string> why{};  // Sentences, where the causes are not the whole story.
   std::array<std::string, 2>
       rerun{};  // The commands that run it alone on the base and the new side.
+  std::string_view unit = "an iteration";
 };
 
 struct Finding {

@@ -118,6 +118,25 @@ void CompareTheClocks(Estimate& estimate, const Benchmark& base, const Benchmark
   }
 }
 
+// A slower clock explains a slowdown up to its own ratio. What lies beyond that is the code's, and
+// what lies within it may be either's.
+void AllowForDeviceClock(Estimate& estimate, const Benchmark& base, const Benchmark& now,
+                         double threshold) {
+  const double base_mhz = CounterOf(base, "clock_mhz").value_or(0);
+  const double new_mhz = CounterOf(now, "clock_mhz").value_or(0);
+  if (!estimate.ratio || estimate.ratio->value <= 1 + threshold || new_mhz <= 0 ||
+      new_mhz >= base_mhz)
+    return;
+  const double share = new_mhz / base_mhz;
+  const Ratio beyond{estimate.ratio->value * share, estimate.ratio->low * share,
+                     estimate.ratio->high};
+  const bool is_explained = beyond.value <= 1 + threshold;
+  estimate.ratio = is_explained ? std::nullopt : std::optional(beyond);
+  estimate.note =
+      fmt::format("the device's clock fell from {:.0f} to {:.0f} MHz, which {}", base_mhz, new_mhz,
+                  is_explained ? "may explain its longer time" : "is allowed for");
+}
+
 }  // namespace
 
 Estimator StoredEstimator(const Results& base_run, const Results& new_run, const Policy& policy,
@@ -134,12 +153,7 @@ Estimator StoredEstimator(const Results& base_run, const Results& new_run, const
     CompareTheClocks(estimates.front(), base, now, chance, threshold);
     Estimate worst = WorstOf(estimates, threshold);
     worst.usual_threshold = usual_threshold;
-    // Such a row's slowdown says nothing of the code, so it gets no ratio.
-    if (worst.ratio && worst.ratio->value > 1 + threshold &&
-        CounterOf(now, "throttled").value_or(0) > 0) {
-      worst.ratio.reset();
-      worst.note = "the device was throttled";
-    }
+    AllowForDeviceClock(worst, base, now, threshold);
     return worst;
   };
 }

@@ -22,7 +22,7 @@ std::unique_ptr<Trial> TrialOf(const DeviceJob& job, const Tally& tally, double 
                         RequireNear(values[i], expected(*runs, i), tolerance, "a device's value");
                       }
                     },
-                    job.take_throttled});
+                    job.take_clock});
 }
 
 std::unique_ptr<Trial> ArithmeticTrial(const DeviceTraits& device, DeviceOperation operation,
@@ -46,7 +46,10 @@ std::unique_ptr<Trial> ArithmeticTrial(const DeviceTraits& device, DeviceOperati
 
 std::unique_ptr<Trial> SweepTrial(const DeviceTraits& device, const Mix& mix, size_t bytes) {
   const size_t length = bytes / mix.read / sizeof(float) / kKilobyte * kKilobyte;
-  const int sweeps = bytes > 100 * kKilobyte * kKilobyte ? 2 : kMaxStepsPerAdvance;
+  int sweeps = bytes > 100 * kKilobyte * kKilobyte ? 2 : kMaxStepsPerAdvance;
+  // A GPU sweeps its cache in less time than a launch takes, so one launch makes many sweeps.
+  if (device.backend->is_gpu && static_cast<double>(bytes) <= device.cache_bytes)
+    sweeps = device.trips / 16;
   return TrialOf(device.open()->Sweep(mix, length, sweeps),
                  CountSweeps(mix, static_cast<double>(length * mix.read * sizeof(float)), sweeps),
                  0, [=](double runs, size_t) { return std::min(runs * sweeps, 0x1p24 - 1); });

@@ -15,7 +15,7 @@ enum class DeviceOperation : uint8_t { kMultiplyAdd, kDivision, kExp };
 struct DeviceJob {
   std::function<double()> run;  // Returns the seconds by the device's timer.
   std::function<std::vector<double>()> read;
-  std::function<bool()> take_throttled{};  // Empty where the device does not tell.
+  std::function<DeviceClock()> take_clock{};  // Empty where the device does not tell.
 };
 
 inline constexpr size_t kDeviceChains = 8;

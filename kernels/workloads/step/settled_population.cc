@@ -8,8 +8,8 @@
 namespace spikebench {
 namespace {
 
-// A piece is small enough to stay in cache, and large enough to hide a copy's latency.
-constexpr size_t kPieceNeurons = 4096;
+// A piece is a small part of the memory, and there are few enough to hide a copy's latency.
+size_t PieceOf(size_t neurons) { return std::max<size_t>(4096, RoundUp(neurons / 256, 64)); }
 
 }  // namespace
 
@@ -19,8 +19,8 @@ const Neuron& SettledNeuron(const Model& model, size_t index) {
 
 void LoadSettledPopulation(const Model& model, Kernel& kernel, size_t neurons, size_t offset) {
   std::vector<Neuron> piece;
-  for (size_t first = 0; first < neurons; first += kPieceNeurons) {
-    piece.resize(std::min(kPieceNeurons, neurons - first));
+  for (size_t first = 0; first < neurons; first += PieceOf(neurons)) {
+    piece.resize(std::min(PieceOf(neurons), neurons - first));
     for (size_t i = 0; i < piece.size(); ++i) piece[i] = SettledNeuron(model, offset + first + i);
     kernel.Write(first, piece);
   }
@@ -37,9 +37,10 @@ size_t CountSpikes(Kernel& kernel, size_t neurons, int steps) {
 }
 
 std::optional<size_t> FindUnhealthyNeuron(Kernel& kernel, size_t neurons) {
+  if (kernel.IsSurelyFinite()) return std::nullopt;
   std::vector<Neuron> piece;
-  for (size_t first = 0; first < neurons; first += kPieceNeurons) {
-    piece.resize(std::min(kPieceNeurons, neurons - first));
+  for (size_t first = 0; first < neurons; first += PieceOf(neurons)) {
+    piece.resize(std::min(PieceOf(neurons), neurons - first));
     kernel.Read(first, piece);
     for (size_t i = 0; i < piece.size(); ++i) {
       if (!IsFinite(piece[i])) return first + i;

@@ -28,7 +28,7 @@ void AddFacts(Tally& tally, const KernelFacts& facts) {
   tally.registers = facts.registers;
   tally.occupancy = facts.occupancy;
   tally.transfers = facts.transfers ? 1 : 0;
-  tally.throttled = facts.throttled ? 1 : 0;
+  AddClock(tally, facts.clock);
 }
 
 class StepTrial final : public Trial {

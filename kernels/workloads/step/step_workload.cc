@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "kernels/workloads/step/step_trial.h"
@@ -46,18 +47,27 @@ void AddSteps(const CaseRequest& request) {
 }
 
 bool IsQuickStep(const BenchmarkId& id, const Backend& backend) {
-  constexpr std::array kOnGpu = {"naive", "shared", "texture", "unroll4", "best"};
+  constexpr std::array kOnGpu = {"naive", "shared", "texture", "unroll4", "best", "best_fused"};
+  const bool suits_a_gpu =
+      id.kernel.variant.starts_with("fused") || std::ranges::count(kOnGpu, id.kernel.variant) > 0;
   return id.kernel.precision == Precision::kFloat32 && id.axes.empty() && !backend.starts_slowly &&
-         (!backend.is_gpu || std::ranges::count(kOnGpu, id.kernel.variant) > 0);
+         (!backend.is_gpu || suits_a_gpu);
 }
+
+struct QuickSizes {
+  std::set<std::string> light_models;
+  std::map<std::string, size_t> past_the_gpus_cache;
+};
 
 // The rungs that change how memory is used can show that only out of cache, and only for a model
 // without exponentials, which is light enough to wait for memory.
-bool IsQuickStepSize(const std::set<std::string>& light_models, const BenchmarkId& id,
-                     const Backend& backend) {
+bool IsQuickStepSize(const QuickSizes& sizes, const BenchmarkId& id, const Backend& backend) {
   constexpr std::array kForMemory = {"prefetch", "pipelined", "back_and_forth", "blocked", "fused"};
-  if (backend.is_gpu) return id.neurons == kOutOfCache;
-  const bool is_for_memory = light_models.contains(id.kernel.model) &&
+  if (backend.is_gpu) {
+    const auto found = sizes.past_the_gpus_cache.find(id.kernel.model);
+    return id.neurons == (found == sizes.past_the_gpus_cache.end() ? kOutOfCache : found->second);
+  }
+  const bool is_for_memory = sizes.light_models.contains(id.kernel.model) &&
                              std::ranges::count(kForMemory, id.kernel.variant) > 0;
   return id.neurons == kInCache ||
          (id.neurons == kOutOfCache && (IsBest(id.kernel) || is_for_memory));
@@ -86,15 +96,18 @@ bool IsFullStep(const BenchmarkId& id, const Backend& backend) {
 }  // namespace
 
 Workload StepWorkload(std::span<const KernelRecord> kernels) {
-  std::set<std::string> light_models;
+  QuickSizes sizes;
   for (const KernelRecord& kernel : kernels) {
     if (kernel.id.variant == kScalar.plain_rung && !HasExponentials(*kernel.model))
-      light_models.insert(kernel.id.model);
+      sizes.light_models.insert(kernel.id.model);
+    const bool is_cached = MemoryBytes(kernel, kOutOfCache) < 2 * kernel.device_cache_bytes;
+    if (is_cached && IsQuickStep(StepBenchmark(kernel.id, kOutOfCache), *kernel.backend))
+      sizes.past_the_gpus_cache[kernel.id.model] = UsualSizes(*kernel.backend).back();
   }
   return {.names = {kStep},
           .add_cases = AddSteps,
           .in_quick = IsQuickStep,
-          .at_quick_size = std::bind_front(IsQuickStepSize, light_models),
+          .at_quick_size = std::bind_front(IsQuickStepSize, sizes),
           .in_study = IsStudyStep,
           .at_study_size = IsStudyStepSize,
           .in_full = IsFullStep,

@@ -50,10 +50,19 @@ struct cudaDeviceProp {
 struct cudaFuncAttributes {
   int maxThreadsPerBlock, numRegs;
 };
+enum cudaLaunchAttributeID : uint8_t { cudaLaunchAttributeCooperative };
+struct cudaLaunchAttribute {
+  cudaLaunchAttributeID id;
+  struct {
+    int cooperative;
+  } val;
+};
 struct cudaLaunchConfig_t {
   dim3 gridDim, blockDim;
   size_t dynamicSmemBytes;
   cudaStream_t stream;
+  cudaLaunchAttribute* attrs;
+  unsigned numAttrs;
 };
 struct cudaChannelFormatDesc {
   size_t bytes;
@@ -86,6 +95,11 @@ struct Gpu {
   int capability = 90;
   size_t memory_bytes = size_t{1} << 30;
   cudaError_t load_status = cudaSuccess;
+  int multiprocessors = 2;  // Each holds one block at a time.
+  int l2_bytes = 4096;
+  size_t launches = 0;
+  size_t blocks_of_last_launch = 0;
+  size_t bytes_copied = 0;
 };
 Gpu& TheGpu();
 

@@ -29,8 +29,8 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*device*/) 
   *properties = {.name = "emulated GPU",
                  .major = shim::TheGpu().capability / 10,
                  .minor = shim::TheGpu().capability % 10,
-                 .l2CacheSize = 4096,
-                 .multiProcessorCount = 2,
+                 .l2CacheSize = shim::TheGpu().l2_bytes,
+                 .multiProcessorCount = shim::TheGpu().multiprocessors,
                  .totalGlobalMem = shim::TheGpu().memory_bytes};
   return cudaSuccess;
 }

@@ -31,6 +31,7 @@ using cudaTextureObject_t = uintptr_t;
 namespace shim {
 
 void MeetBlock();
+void MeetGrid();
 unsigned BallotInWarp(bool vote);
 unsigned ShuffleInWarp(unsigned value, unsigned distance);
 
@@ -117,6 +118,8 @@ void __stwb(T* address, T value) {
 
 // glibc already declares a function of this name.
 #define __expf(x) shim::InexactExp(x)
+
+#define exp2f(x) shim::Inexact(std::exp2(x))
 
 inline float __fdividef(float a, float b) { return shim::Inexact(a / b); }
 

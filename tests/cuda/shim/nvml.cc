@@ -19,6 +19,11 @@ int nvmlDeviceGetHandleByPciBusId_v2(const char* /*address*/, void** device) {
   return 0;
 }
 
+int nvmlDeviceGetClockInfo(void* /*device*/, int kind, unsigned* mhz) {
+  *mhz = kind == 1 ? 1230 : 0;
+  return 0;
+}
+
 int nvmlDeviceGetCurrentClocksThrottleReasons(void* /*device*/, unsigned long long* reasons) {
   const char* scripted = std::getenv("THROTTLE_REASONS");
   *reasons = scripted == nullptr ? 0 : std::strtoull(scripted, nullptr, 10);

@@ -2,10 +2,12 @@
 #include <cuda_runtime.h>
 #include <sanitizer/asan_interface.h>
 
+#include <algorithm>
 #include <cstring>
 #include <deque>
 #include <limits>
 #include <memory>
+#include <stdexcept>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -56,6 +58,9 @@ float4 shared_memory[kSharedBytes / sizeof(float4)];
 
 namespace {
 
+// How many each block has met. Only a cooperative launch has room for any.
+std::vector<unsigned> grid_barriers;
+
 cudaError_t Enqueue(cudaStream_t stream, Work work) {
   if (stream->capture) {
     stream->capture->work.push_back(std::move(work));
@@ -72,7 +77,13 @@ cudaError_t shim::Launch(const cudaLaunchConfig_t& config, const Work& thread) {
       config.dynamicSmemBytes > kSharedBytes) {
     return cudaErrorInvalidValue;
   }
-  return Enqueue(config.stream, [config, thread] {
+  const bool is_cooperative = config.numAttrs > 0;
+  if (is_cooperative && std::cmp_greater(config.gridDim.x, TheGpu().multiprocessors))
+    return cudaErrorInvalidValue;
+  ++TheGpu().launches;
+  TheGpu().blocks_of_last_launch = config.gridDim.x;
+  return Enqueue(config.stream, [config, thread, is_cooperative] {
+    grid_barriers.assign(is_cooperative ? config.gridDim.x : 0, 0);
     // Shared memory starts as rubbish, here NaN, and ends where the launch says.
     auto* shared = reinterpret_cast<char*>(spikebench::cuda::shared_memory);
     ASAN_POISON_MEMORY_REGION(shared, kSharedBytes);
@@ -81,11 +92,19 @@ cudaError_t shim::Launch(const cudaLaunchConfig_t& config, const Work& thread) {
     RunGrid(
         config.gridDim.x, config.blockDim.x,
         [](const void* work) { (*static_cast<const Work*>(work))(); }, &thread);
+    if (std::ranges::adjacent_find(grid_barriers, std::not_equal_to()) != grid_barriers.end())
+      throw std::logic_error("deadlock: some blocks skip a barrier of the grid");
   });
+}
+
+void shim::MeetGrid() {
+  if (threadIdx.x == 0) ++grid_barriers.at(blockIdx.x);
+  MeetBlock();
 }
 
 cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind /*kind*/,
                             cudaStream_t stream) {
+  shim::TheGpu().bytes_copied += bytes;
   return Enqueue(stream, [=] { std::memcpy(to, from, bytes); });
 }
 

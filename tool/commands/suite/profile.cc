@@ -10,6 +10,7 @@
 #include "tool/measure/builds.h"
 #include "tool/measure/counting.h"
 #include "tool/results/json.h"
+#include "tool/suite/gpu_code/sass_profile.h"
 #include "tool/suite/measure_ceilings.h"
 #include "tool/suite/pick_options.h"
 #include "tool/suite/profile/profile_output.h"
@@ -54,12 +55,16 @@ Profiled FindProfiled(const Catalogue& catalogue, const std::string& name) {
 
 // MODEL/BACKEND[/PRECISION] is a ladder, and MODEL/BACKEND/VARIANT[/PRECISION] one kernel. The
 // name of a benchmark stands for its kernel.
-std::vector<Profiled> KernelsNamed(const Catalogue& catalogue, const std::string& name) {
-  std::vector<std::string> parts = Split(name, '/');
-  if (const auto row = ParseBenchmarkId(name); row && !row->OfMachine())
-    return {FindProfiled(catalogue, Name(row->kernel))};
+std::vector<std::string> PartsOfKernel(const std::string& name) {
+  const std::optional<BenchmarkId> row = ParseBenchmarkId(name);
+  std::vector<std::string> parts = Split(row && !row->OfMachine() ? Name(row->kernel) : name, '/');
   std::erase(parts, "");
   if (parts.empty() || (parts.back() != "f32" && parts.back() != "f64")) parts.emplace_back("f32");
+  return parts;
+}
+
+std::vector<Profiled> KernelsNamed(const Catalogue& catalogue, const std::string& name) {
+  const std::vector<std::string> parts = PartsOfKernel(name);
   if (parts.size() != 3) return {FindProfiled(catalogue, Join(parts, "/"))};
   const std::string model =
       NamesACircuit(catalogue, parts[0]) ? parts[0] : FindModel(catalogue, parts[0]).name;
@@ -213,6 +218,48 @@ int ShowAlone(const ProfileOptions& options, const Subject& subject) {
   return 0;
 }
 
+// The CUDA ladder that the name stands for, or the CUDA rung after its parent.
+std::vector<const KernelRecord*> WithMachineCode(const Catalogue& catalogue,
+                                                 const std::string& name) {
+  std::vector<std::string> parts = PartsOfKernel(name);
+  std::vector<const KernelRecord*> kernels;
+  for (const KernelRecord& kernel : catalogue.kernels) {
+    if (kernel.device_function.symbol.empty()) continue;
+    if (parts == std::vector<std::string>{kernel.id.model, kernel.id.backend,
+                                          std::string(Name(kernel.id.precision))})
+      kernels.push_back(&kernel);
+    if (kernel.name != Join(parts, "/")) continue;
+    const KernelRecord* parent = KernelWith(catalogue.kernels, kernel.parent.value_or(kernel.id));
+    if (parent != nullptr && parent->backend == kernel.backend) kernels.push_back(parent);
+    kernels.push_back(&kernel);
+  }
+  return kernels;
+}
+
+SassProfile MachineCodeOf(const ProfileOptions& options,
+                          std::span<const KernelRecord* const> kernels) {
+  return ProfileSass(OwnSuite(), kernels,
+                     LoadCeilings(options.ceilings.empty() ? "nvidia-h100-sxm" : options.ceilings));
+}
+
+// This needs no GPU.
+int ShowMachineCode(const ProfileOptions& options, std::span<const KernelRecord* const> kernels) {
+  const KernelRecord& last = *kernels.back();
+  if (options.listing && kernels.size() > 2)
+    throw UserError("--asm takes one kernel, such as " + last.name);
+  if (!options.listing) PrintMessage("Nothing is timed, as " + last.unavailable + ".");
+  const SassProfile profile = MachineCodeOf(options, kernels);
+  const HotLoop loop{profile.rows.back().counts.hot_loop};
+  if (options.format != "json") {
+    PrintResult(options.listing ? RenderListing(last.name, loop) : RenderSassProfile(profile));
+  } else if (options.listing) {
+    PrintResult(Document({{"schema", 1}, {"hot_loop", loop.instructions}}));
+  } else {
+    PrintResult(Document({{"schema", 1}, {"machine_code", SassProfileAsJson(profile)}}));
+  }
+  return 0;
+}
+
 int ShowProfile(const ProfileOptions& options) {
   if (!options.program.empty()) {
     if (options.listing || !(options.under + options.sizes + options.ceilings).empty())
@@ -222,6 +269,10 @@ int ShowProfile(const ProfileOptions& options) {
     return ProfileProgram(options);
   }
   const Catalogue catalogue = LoadCatalogue(DevicesFor(options.name));
+  const std::vector<const KernelRecord*> on_gpu = WithMachineCode(catalogue, options.name);
+  if (!on_gpu.empty() && (options.against + options.under).empty() &&
+      (options.listing || !on_gpu.back()->unavailable.empty()))
+    return ShowMachineCode(options, on_gpu);
   const std::vector<Profiled> kernels = KernelsNamed(catalogue, options.name);
   const Profiled& kernel = kernels.front();
   const bool is_ladder = kernels.size() > 1;
@@ -249,11 +300,17 @@ int ShowProfile(const ProfileOptions& options) {
                                             ? AgainstParents(options, sizes, kernels)
                                             : std::vector{AgainstCommit(options, sizes, kernel)};
   const Profile& first = profiles.front();
+  std::optional<SassProfile> machine_code;
+  if (!on_gpu.empty() && options.against.empty() && WhyCannotReadSass().empty())
+    machine_code = MachineCodeOf(options, on_gpu);
   if (options.format == "json") {
-    PrintResult(ProfilesAsJson(profiles));
+    Json document = ProfilesAsJson(profiles);
+    if (machine_code) document["machine_code"] = SassProfileAsJson(*machine_code);
+    PrintResult(Document(document));
     return 0;
   }
   PrintResult(is_ladder ? RenderLadder(profiles) : RenderProfile(first));
+  if (machine_code) PrintResult("\n" + RenderSassProfile(*machine_code));
   if (options.listing) {
     PrintResult("\n" + RenderListing(first.against, first.code[0]) + "\n" +
                 RenderListing("the working tree", first.code[1]));
@@ -278,7 +335,8 @@ void AddProfile(Command& program) {
   AddProgramProfileOptions(command, options);
   command.Add("--sizes N,N", options.sizes,
               "Neurons (default: 9216,230400,5760000; a ladder 9216)");
-  command.Add("--ceilings FILE", options.ceilings, "Use these, in place of measuring them");
+  command.Add("--ceilings FILE", options.ceilings,
+              "Use these, in place of measuring them; also the card that bounds CUDA code");
   command.Flag("--asm", options.listing, "Show the hot loop");
   command.Add("--under TOOL", options.under, "Run just the timed loop under a profiler")
       .OneOf({"perf", "callgrind", "ncu"});

@@ -15,7 +15,9 @@ Benchmark Timed(Benchmark benchmark) {
 }
 
 ListedBenchmark Listed(const Subject& subject) {
-  return {subject.BenchmarkName(), subject.BenchmarkName()};
+  return {.name = subject.BenchmarkName(),
+          .registered_name = subject.BenchmarkName(),
+          .on_gpu = subject.Traits().is_gpu};
 }
 
 // On a shared core, the side that is ready first would run alone and a large one evict the other.

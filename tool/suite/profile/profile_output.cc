@@ -180,7 +180,7 @@ std::string RenderListing(const std::string& title, const HotLoop& loop) {
                      Join(loop.instructions, "\n  "));
 }
 
-std::string ProfilesAsJson(const std::vector<Profile>& profiles) {
+Json ProfilesAsJson(const std::vector<Profile>& profiles) {
   Json all = Json::array();
   for (const Profile& profile : profiles) {
     Json sizes = Json::array();
@@ -201,7 +201,7 @@ std::string ProfilesAsJson(const std::vector<Profile>& profiles) {
                    {"before", AsJson(profile.loops[0], profile.code[0])},
                    {"after", AsJson(profile.loops[1], profile.code[1])}});
   }
-  return Document({{"schema", 1}, {"profiles", all}});
+  return {{"schema", 1}, {"profiles", all}};
 }
 
 }  // namespace spikebench

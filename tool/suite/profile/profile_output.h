@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tool/results/json.h"
 #include "tool/suite/profile/explain.h"
 #include "tool/suite/profile/hot_loop.h"
 
@@ -18,6 +19,6 @@ struct Profile {
 std::string RenderProfile(const Profile& profile);
 std::string RenderLadder(const std::vector<Profile>& rungs);
 std::string RenderListing(const std::string& title, const HotLoop& loop);
-std::string ProfilesAsJson(const std::vector<Profile>& profiles);
+Json ProfilesAsJson(const std::vector<Profile>& profiles);
 
 }  // namespace spikebench
