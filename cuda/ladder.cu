@@ -23,15 +23,16 @@ void AddLadder(const Model& model, const Device& device, std::vector<KernelRecor
   if constexpr (kLadder[kRung].offered) {
     constexpr DeviceCode kCode = DesignAt<Text, Real>(kRung);
     constexpr size_t kFirst = FirstRungWith<Real>(kCode);
+    constexpr uint32_t kName = HashOfName(kLadder[kFirst].name);
     DeviceDesign<Real> design{DesignAt<Text, Real>(kRung)};
     if constexpr (kCode.caps_registers) {
-      design.function = &StepNeuronsInAnyBlock<Text, Real, kFirst>;
+      design.function = &StepNeuronsInAnyBlock<Text, Real, kName, kFirst>;
     } else {
-      design.function = &StepNeurons<Text, Real, kFirst>;
+      design.function = &StepNeurons<Text, Real, kName, kFirst>;
     }
     design.symbol = "<spikebench::" SPIKEBENCH_NAME_OF(SPIKEBENCH_MODEL) +
                     std::string(kIsFloat32<Real> ? ", float, " : ", double, ") +
-                    std::to_string(kFirst) + "ul>";
+                    std::to_string(kName) + "u, ";
     design.compiler = "nvcc " SPIKEBENCH_NAME_OF(__CUDACC_VER_MAJOR__) "." SPIKEBENCH_NAME_OF(
         __CUDACC_VER_MINOR__) "." SPIKEBENCH_NAME_OF(__CUDACC_VER_BUILD__);
     records.push_back(MakeDeviceRecord(model, device, kLadder[kRung].Label(), design));

@@ -291,13 +291,20 @@ struct CodeOf {
   static constexpr auto kPersistent = kCode.persistent;
 };
 
-// `kRung` is a line of the ladder, counted from 0.
-template <class Text, class Real, size_t kRung>
+constexpr uint32_t HashOfName(std::string_view name) {
+  uint32_t hash = 0;
+  for (const char letter : name) hash = 31 * hash + static_cast<uint32_t>(letter);
+  return hash;
+}
+
+// `kRung` is a line of the ladder, counted from 0. `kName` is the hash of its name, by which the
+// function is found in a build with another ladder too.
+template <class Text, class Real, uint32_t kName, size_t kRung>
 __global__ void StepNeurons(const DeviceSweep<Real> sweep) {
   StepBlock<Text, Real, CodeOf<Text, Real, kRung>>(sweep);
 }
 
-template <class Text, class Real, size_t kRung>
+template <class Text, class Real, uint32_t kName, size_t kRung>
 __global__ void __launch_bounds__(kLargestBlock)
     StepNeuronsInAnyBlock(const DeviceSweep<Real> sweep) {
   StepBlock<Text, Real, CodeOf<Text, Real, kRung>>(sweep);

@@ -73,6 +73,8 @@ template <class Reduced>
 Form Reduce(const Parameters& parameters) {
   Form form{FoldParameters<Reduced>(parameters)};
   std::ranges::copy(Reduced::Units(parameters.dt_ms, parameters.values), form.units.begin());
+  if constexpr (requires { &Reduced::RangeMv; })
+    form.range_mv = Reduced::RangeMv(parameters.values);
   return form;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <span>
 #include <string>
 #include <string_view>
@@ -72,6 +73,8 @@ using Units = std::array<Unit, kMaxVariables + 1>;
 struct Form {
   FoldedConstants constants{};
   Units units{};
+  // The voltages in mV for which it is right.
+  std::pair<double, double> range_mv{-HUGE_VAL, HUGE_VAL};
 };
 
 struct StepOutcome {

@@ -74,11 +74,13 @@ void RequireSpikesOfFinerSteps(const Model& model, const Protocol& protocol, siz
                            count, finer[0]));
 }
 
-// Outside its table a kernel must stay as near to the reference as it does inside.
-void RequireRightBeyondTable(const KernelRecord& record, const Protocol& protocol,
+// Outside its range a kernel must stay as near to the reference as it does inside.
+void RequireRightBeyondRange(const KernelRecord& record, const Protocol& protocol,
                              const Trace& trace) {
   const Model& model = *record.model;
-  const auto range = VoltageRangeOf(record.rates);
+  const bool is_reduced = record.rates == RateMethod::kReduced;
+  const auto range =
+      is_reduced ? model.reduce(protocol.parameters).range_mv : VoltageRangeOf(record.rates);
   const std::vector<double>& voltage = trace.variables.front();
   const auto is_outside = [&](double mv) { return mv < range.first || mv > range.second; };
   const auto first = std::ranges::find_if(voltage, is_outside);
@@ -101,10 +103,10 @@ void RequireRightBeyondTable(const KernelRecord& record, const Protocol& protoco
   };
   if (agrees && std::ranges::equal(spikes, trace.spike_steps, is_near)) return;
   throw UserError(fmt::format(
-      "at step {} the voltage leaves the rate table of {}, which reaches from {:.0f} to {:.0f} mV, "
+      "at step {} the voltage leaves the {} of {}, which reaches from {:.0f} to {:.0f} mV, "
       "and the result is no longer right. Use an exact kernel, such as {}/simd/vector/{}",
-      first - voltage.begin(), record.name, range.first, range.second, model.name,
-      Name(record.id.precision)));
+      first - voltage.begin(), is_reduced ? "reduced form" : "rate table", record.name, range.first,
+      range.second, model.name, Name(record.id.precision)));
 }
 
 }  // namespace
@@ -144,7 +146,7 @@ Trace Simulate(const KernelRecord& record, const Protocol& protocol, const Tunin
 
 void RequireBelievable(const KernelRecord& record, const Protocol& protocol, const Trace& trace) {
   RequireNoRinging(*record.model, protocol, trace.variables.front());
-  RequireRightBeyondTable(record, protocol, trace);
+  RequireRightBeyondRange(record, protocol, trace);
   RequireSpikesOfFinerSteps(*record.model, protocol, trace.spike_steps.size());
 }
 

@@ -45,7 +45,8 @@ ensure_cuobjdump() {
   fi
   local tools=$PWD/build/cuda-tools
   [[ -e $tools/bin/cuobjdump ]] ||
-    micromamba create --quiet -y -p "$tools" -c conda-forge cuda-cuobjdump cuda-nvdisasm >&2
+    micromamba create --quiet -y -p "$tools" -c conda-forge cuda-cuobjdump cuda-nvdisasm >&2 ||
+    echo "cuobjdump could not be installed, so the CUDA kernels' code is not counted." >&2
   export PATH=$PATH:$tools/bin
 }
 

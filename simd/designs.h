@@ -49,10 +49,12 @@ constexpr std::string_view QuickestRates(const Design& d) {
   return CanSplit(d.model) ? "split" : CheapestFormulas(d.model);
 }
 
-// Each vector of a trip needs registers for its state and its rates.
+// Each vector of a trip needs registers for its state and its rates. During a long step the
+// hardware's prefetcher does not get far enough ahead.
 constexpr void MakeBest(Design& d) {
   const bool is_light = d.model.variable_count <= 2 && d.model.rate_count == 0;
   d.vectors_per_trip = d.rates == RateMethod::kPacked ? 1 : is_light ? 4 : 2;
+  d.prefetch_bytes = d.model.has_fast_math ? 512 : 0;
   d.tunable = true;
 }
 
@@ -60,9 +62,8 @@ constexpr void MakeBest(Design& d) {
 // For exponentials that takes more vectors than there are registers.
 constexpr void FuseBest(Design& d) {
   d.order = d.splits ? Order::kTiles : Order::kRegisters;
-  if (d.splits) return;
-  d.vectors_per_trip = d.rates == RateMethod::kPacked ? 2 : 4;
-  d.prefetch_bytes = 512;
+  d.prefetch_bytes = d.splits ? 0 : 512;
+  if (!d.splits) d.vectors_per_trip = d.rates == RateMethod::kPacked ? 2 : 4;
 }
 
 constexpr auto Ladder(const Design& root) {

@@ -36,6 +36,23 @@ std::span<const simd::CompiledDesign<Real>> DesignsFor(int64_t target) {
   return SPIKEBENCH_FOR_TARGET(target, kCompiledDesigns<Real>);
 }
 
+template <class Real>
+SweepDesign<Real> SweepFor(const simd::CompiledDesign<Real>& compiled, const KernelSetup& setup) {
+  const simd::Design& design = compiled.design;
+  const auto bytes = static_cast<double>(setup.neurons * (Text::kVariables + 1) * sizeof(Real));
+  const bool fits_l2 = bytes <= CachesHere().bytes[1];
+  auto vectors = static_cast<size_t>(setup.tuning.unroll);
+  // A trip that fills only a part of a byte of spikes has to wait for the rest to be loaded.
+  if (vectors == 0 && !fits_l2 && !design.splits && design.vectors_per_trip * design.lanes < 8)
+    vectors = 4;
+  const SweepFunction<Real> unrolled = compiled.by_unroll.at(vectors);
+  if (unrolled == nullptr) vectors = design.vectors_per_trip;
+  return {.sweep = unrolled != nullptr ? unrolled : compiled.sweep,
+          .rates = design.rates,
+          .prefetch_bytes = design.tunable && fits_l2 ? 0 : design.prefetch_bytes,
+          .updates_per_trip = design.splits ? 0 : vectors * design.lanes};
+}
+
 // A record describes its design as the machine's best instruction set has it.
 template <class Real>
 void AddLadder(const Model& model, std::vector<KernelRecord>& records) {
@@ -48,19 +65,8 @@ void AddLadder(const Model& model, std::vector<KernelRecord>& records) {
                          designs[i].design.order == simd::Order::kRegisters;
     record.isas = UsableIsas();
     record.make = [&model, i](const KernelSetup& setup) {
-      const auto& compiled = DesignsFor<Real>(ChooseTarget(setup.tuning.isa))[i];
-      const SweepFunction<Real> unrolled =
-          compiled.by_unroll.at(static_cast<size_t>(setup.tuning.unroll));
-      const size_t vectors = unrolled != nullptr ? static_cast<size_t>(setup.tuning.unroll)
-                                                 : compiled.design.vectors_per_trip;
-      const auto bytes = static_cast<double>(setup.neurons * (Text::kVariables + 1) * sizeof(Real));
-      const bool is_near = compiled.design.tunable && bytes <= CachesHere().bytes[1];
       return MakeSweepKernel<Real>(
-          model, setup,
-          {.sweep = unrolled != nullptr ? unrolled : compiled.sweep,
-           .rates = compiled.design.rates,
-           .prefetch_bytes = is_near ? 0 : compiled.design.prefetch_bytes,
-           .updates_per_trip = compiled.design.splits ? 0 : vectors * compiled.design.lanes});
+          model, setup, SweepFor(DesignsFor<Real>(ChooseTarget(setup.tuning.isa))[i], setup));
     };
     records.push_back(std::move(record));
   }

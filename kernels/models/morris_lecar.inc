@@ -91,15 +91,19 @@ struct MorrisLecar::Reduced {
     return {{{p[1], scale}, {}, {2 * (p[1] + 60), scale * dt / 20}}};
   }
 
-  // Between `lowest` and `highest`, neither y^6 nor m's exponential overflows. Beyond them m has
-  // long been 0 or 1, or w's rate is far too high for Euler's method.
+  // Within this, neither y^6 nor m's exponential overflows. Beyond it both stay as at its end.
+  static std::pair<double, double> RangeMv(std::span<const double> p) {
+    const Unit x = Units(1, p)[0];
+    return {std::max(-750.0, x.ValueOf(-20)), std::min(750.0, x.ValueOf(20))};
+  }
+
   static Constants<double> Fold(double dt, std::span<const double> p) {
     const Unit x = Units(dt, p)[0];
     const double m_slope = -std::numbers::log2e / 9 / x.scale;
     const double g_ca = p[0] * dt / 20;
     const double g_k = 8 * dt / 20;
-    return {.lowest = std::max(-20.0, x.Of(-750)),
-            .highest = std::min(20.0, x.Of(750)),
+    return {.lowest = x.Of(RangeMv(p).first),
+            .highest = x.Of(RangeMv(p).second),
             .m_slope = m_slope,
             .m_shift = -m_slope * x.Of(-1.2),
             .g_ca = g_ca,

@@ -35,6 +35,7 @@ with Path(flags["--benchmark_out"]).open("w") as out:
         if meets("crashes", name):
             os.abort()
         is_broken = is_broken or meets("is_wrong", name)
+        is_broken = is_broken or (meets("is_wrong_among_others", name) and len(names) > 1)
         for ns in TIMES[:repetitions]:
             row = {"name": name, "run_type": "iteration", "real_time": ns, "cpu_time": ns}
             row |= {"time_unit": "ns", "updates": 1e6, "flops": 2e6, "bytes": 3e6}

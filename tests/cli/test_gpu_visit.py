@@ -64,11 +64,14 @@ class Visit(CommandTest):
 
     def test_a_failed_test_a_wrong_row_and_a_crash_cost_only_themselves(self):
         script = {"is_wrong": "wilson/cuda/best/", "crashes": "adex/cuda/best/"}
+        script["is_wrong_among_others"] = "izhikevich/cuda/fused_shared/"
         text = self.visit("tests", "ladder", code=1, failing_test=True, **script)
         self.assertIn("FAILED: Delivery.*", text)
         self.assertIn("passed: Strong*", text)
         failed = [name for name, row in self.saved().items() if row.get("error_occurred")]
-        self.assertEqual(sorted(name.split("/")[1] for name in failed), ["adex", "wilson"])
+        self.assertEqual(
+            sorted(name.split("/")[1] for name in failed), ["adex", "izhikevich", "wilson"]
+        )
         self.assertEqual(self.saved()[BEST]["real_time"], 1100)
 
     def test_what_was_measured_before_the_budget_ended_is_kept(self):

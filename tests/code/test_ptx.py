@@ -28,7 +28,7 @@ FUNCTIONS = read_functions()
 KERNELS = {
     (match[1], match[2], RUNGS[int(match[3])]): code
     for name, code in FUNCTIONS.items()
-    if (match := re.search(r"StepNeurons\w*<(\w+), (float|double), (\d+)", name))
+    if (match := re.search(r"StepNeurons\w*<(\w+), (float|double), \d+u, (\d+)", name))
 }
 
 

@@ -5,6 +5,8 @@
 #include <numeric>
 
 #include "kernels/hash.h"
+#include "kernels/simulation.h"
+#include "support/error.h"
 #include "tests/kernels/subjects.h"
 
 namespace spikebench {
@@ -83,6 +85,17 @@ TEST_P(EveryModel, TheReducedFormKeepsItsSpikesInFloat32WithASmallStep) {
     const auto last = static_cast<double>(expected.back());
     EXPECT_NEAR(static_cast<double>(actual.back()), last, 0.002 * last) << subject.name;
   }
+}
+
+TEST(MorrisLecar, ARunThatLeavesTheReducedFormsRangeIsRefused) {
+  const Subject subject = Reduced("morris_lecar", Precision::kFloat64).front();
+  const Model& model = *subject.record->model;
+  Protocol protocol{DefaultParameters(model), {{0, 0}}, 2000};
+  SetParameter(model, protocol.parameters, "V4", 1);
+  SetParameter(model, protocol.parameters, "phi", 1e-20);
+  const Trace trace = Simulate(*subject.record, protocol, subject.tuning);
+  EXPECT_THAT([&] { RequireBelievable(*subject.record, protocol, trace); },
+              testing::ThrowsMessage<UserError>(testing::HasSubstr("leaves the reduced form")));
 }
 
 }  // namespace

@@ -173,6 +173,7 @@ TEST(CompareFiles, BlamesTheCodeOnlyForWhatADevicesClockCannotExplain) {
   EXPECT_EQ(judged(160, 1500).change, Change::kSlower);  // A card that always runs at its cap.
   EXPECT_EQ(judged(150, 1000).change, Change::kInconclusive);
   EXPECT_FALSE(IsSuspect(judged(150, 1000)));
+  EXPECT_EQ(judged(300, 0).change, Change::kInconclusive);
   EXPECT_EQ(judged(300, 1000).change, Change::kSlower);
   EXPECT_NEAR(judged(300, 1000).ratio.value_or(Ratio()).value, 2, 0.01);
 }

@@ -126,6 +126,12 @@ int Save(const BaselineOptions& options) {
     const Saved saved = SaveCandidate(candidates[i], runs[i], settings);
     std::ranges::copy(saved.files, std::back_inserter(files));
     for (const std::string& note : saved.notes) AddOnce(notes, note);
+    try {
+      if (const auto& code = candidates[i].gpu_code; code && settings.Allows(Method::kCounts))
+        files.push_back(code->save(options.folder));
+    } catch (const CannotRunHere& cause) {
+      notes.push_back(fmt::format("The CUDA kernels' code was not counted, as {}.", cause.what()));
+    }
   }
   for (const std::string& note : notes) PrintMessage(Printable(note));
   return ReportSaved(runs, files, options);

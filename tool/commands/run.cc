@@ -73,6 +73,7 @@ int Run(const RunOptions& options) {
     runs.push_back(MeasureCandidate(candidate, candidate.processes));
     text += candidate.render(runs.back());
   }
+  const bool is_cut_short = SteadyClock::now() >= candidates.front().side.program.deadline;
   const Results all = JoinPrograms(std::move(runs));
   // CI jobs publish their results.
   Results published = InCi() ? WithoutPrivateNames(all) : all;
@@ -87,7 +88,8 @@ int Run(const RunOptions& options) {
   PrintResult(print_text ? text : in_format(options.format == "csv"));
   for (const std::string& line : candidates.front().notes) PrintMessage(Printable(line));
   if (ReportFailures(all)) return 1;
-  return std::ranges::count(all.benchmarks, kBudgetEnded, &Benchmark::message) > 0 ? 3 : 0;
+  if (is_cut_short) PrintMessage("The budget ended, so some samples are missing.");
+  return is_cut_short ? 3 : 0;
 }
 
 }  // namespace

@@ -159,15 +159,8 @@ Saved SaveCandidate(const Candidate& candidate, Results results, const BaselineS
   const std::vector<std::string> retired =
       RetiredAmong(stored.value_or(Results()), candidate, results);
   std::erase_if(results.benchmarks, [&](const Benchmark& row) { return !candidate.picks(row); });
-  if (with_counts && settings.Allows(Method::kCounts)) {
+  if (with_counts && settings.Allows(Method::kCounts))
     SaveItsCounts(candidate, results, settings, saved);
-    try {
-      if (candidate.gpu_code) saved.files.push_back(candidate.gpu_code->save(settings.folder));
-    } catch (const CannotRunHere& cause) {
-      saved.notes.push_back(
-          fmt::format("The CUDA kernels' code was not counted, as {}.", cause.what()));
-    }
-  }
   if (settings.method == Method::kCounts) return saved;
   if (settings.Allows(Method::kPairs)) {
     const Origin origin = RecordOrigin(candidate.side.program, candidate.companions, settings.build,

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <deque>
 #include <tuple>
+#include <utility>
 
 #include "support/host.h"
 #include "support/rivals.h"
@@ -60,7 +61,7 @@ class SlicedSamples final : public Question {
     for (const auto& [variable, indices] : by_variable) {
       BenchmarkProgram program = side_.program;
       if (!variable.empty()) program.variables.push_back(variable);
-      // One fault on a GPU fails all that follows in its process, so each failure is tried alone.
+      // One fault on a GPU fails all that follows in its process, so those are tried alone.
       for (const size_t index : MeasureTogether(program, indices))
         MeasureTogether(program, {index});
     }
@@ -76,7 +77,7 @@ class SlicedSamples final : public Question {
     return side_.listing.benchmarks[index];
   }
 
-  // Returns those of several benchmarks that failed or were not reached.
+  // Returns those that were not reached, or failed after another had.
   std::vector<size_t> MeasureTogether(const BenchmarkProgram& program,
                                       const std::vector<size_t>& indices) {
     if (SteadyClock::now() >= program.deadline) return {};
@@ -91,11 +92,17 @@ class SlicedSamples final : public Question {
                             .Finish();
     for (auto& [key, value] : measured.context) results_.context[key] = std::move(value);
     std::vector<Benchmark>& rows = measured.before;
-    const bool was_cut_short = measured.benchmark.hung && SteadyClock::now() >= program.deadline;
-    if (rows.size() == before.size() && !was_cut_short) rows.push_back(measured.benchmark);
+    const Benchmark& end = measured.benchmark;
+    const bool was_cut_short = end.hung && SteadyClock::now() >= program.deadline;
+    if (!was_cut_short && (rows.size() == before.size() || end.outcome == Outcome::kFailed)) {
+      const std::string& name = ListedAt(indices[rows.size()]).name;
+      rows.emplace_back(end).name = name;
+    }
     std::vector<size_t> open;
+    bool follows_a_failure = false;
     for (size_t i = 0; i < indices.size(); ++i) {
-      if (i >= rows.size() || (rows[i].outcome == Outcome::kFailed && !before.empty())) {
+      if (i >= rows.size() ||
+          (rows[i].outcome == Outcome::kFailed && std::exchange(follows_a_failure, true))) {
         open.push_back(indices[i]);
         continue;
       }
@@ -145,7 +152,7 @@ void MeasureInSlices(const Side& side, int processes, Results& results) {
               {.hard_limit = side.program.deadline, .in_rounds = true, .on_start = show});
   for (Benchmark& row : results.benchmarks) {
     if (row.outcome == Outcome::kTimed && row.samples.empty())
-      row = {row.name, Outcome::kSkipped, std::string(kBudgetEnded)};
+      row = {row.name, Outcome::kSkipped, "the budget ended"};
   }
 }
 

@@ -22,11 +22,8 @@ struct Side {
 // What Google Benchmark's own context does not say of this machine.
 Context MachineHere();
 
-// Why a benchmark that is timed in slices was skipped, if its program's deadline came first.
-inline constexpr std::string_view kBudgetEnded = "the budget ended";
-
 // Takes one sample of each benchmark from each of that many processes. It also notes in the listing
-// which benchmarks are not to be counted.
+// which benchmarks are not to be counted. Benchmarks in slices stop at the program's deadline.
 Results MeasureAlone(Side& side, int processes);
 
 // A count for each benchmark, or the reason why it has none. These two need Valgrind.

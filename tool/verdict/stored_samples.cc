@@ -124,9 +124,13 @@ void AllowForDeviceClock(Estimate& estimate, const Benchmark& base, const Benchm
                          double threshold) {
   const double base_mhz = CounterOf(base, "clock_mhz").value_or(0);
   const double new_mhz = CounterOf(now, "clock_mhz").value_or(0);
-  if (!estimate.ratio || estimate.ratio->value <= 1 + threshold || new_mhz <= 0 ||
-      new_mhz >= base_mhz)
+  if (!estimate.ratio || estimate.ratio->value <= 1 + threshold) return;
+  if (std::min(base_mhz, new_mhz) <= 0 && CounterOf(now, "throttled").value_or(0) > 0) {
+    estimate.ratio.reset();
+    estimate.note = "the device was throttled, and its clock is not known";
     return;
+  }
+  if (new_mhz <= 0 || new_mhz >= base_mhz) return;
   const double share = new_mhz / base_mhz;
   const Ratio beyond{estimate.ratio->value * share, estimate.ratio->low * share,
                      estimate.ratio->high};
