@@ -49,8 +49,7 @@ constexpr std::string_view QuickestRates(const Design& d) {
   return CanSplit(d.model) ? "split" : CheapestFormulas(d.model);
 }
 
-// Each vector of a trip needs registers for its state and its rates. During a long step the
-// hardware's prefetcher does not get far enough ahead.
+// Each vector of a trip needs registers for its state and its rates.
 constexpr void MakeBest(Design& d) {
   const bool is_light = d.model.variable_count <= 2 && d.model.rate_count == 0;
   d.vectors_per_trip = d.rates == RateMethod::kPacked ? 1 : is_light ? 4 : 2;

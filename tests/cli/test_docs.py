@@ -57,7 +57,7 @@ class Docs(RepositoryTest):
             rest = split_off(words, ("--program", "--filter", "--against", "--method"))[0]
             rest = ["a/manual_time" if word.startswith("BM_") else word for word in rest]
             return [*rest, "--program=new/bench"]
-        if command == "profile":
+        if command == "profile" and "/cuda/" not in words[1]:
             build = ["--build", SUITE_BUILD] if "--against" in words else []
             return [
                 *split_off(words, PICK)[0],
@@ -88,6 +88,8 @@ class Docs(RepositoryTest):
         self.assertGreater(len(commands), 30)
         for words in dict.fromkeys(map(tuple, commands)):
             tool = words[words.index("--under") + 1] if "--under" in words else "sh"
+            if words[0] == "profile" and "/cuda/" in words[1]:
+                tool = "cuobjdump" if built_with("cuda") else "no CUDA back end"
             tool = "valgrind" if "--check-bytes" in words else tool
             if not shutil.which(tool.replace("callgrind", "valgrind")) or (
                 not built_with("cuda") and "two_hosts" in str(words)

@@ -89,6 +89,11 @@ class Visit(CommandTest):
         timed = [row for row in self.saved().values() if row.get("real_time")]
         self.assertLessEqual(len(timed), 4)
 
+    def test_a_selection_takes_the_place_of_the_usual_rows(self):
+        text = self.visit("--filter", BEST, "--processes=1")
+        self.assertRegex(text, "tests: complete.*\nselection: complete")
+        self.assertEqual(list(self.saved()), [BEST])
+
     def test_a_wrong_call_and_another_machines_results_are_refused(self):
         self.assertIn("no part", self.run_program(["bundle/run", "lader"], code=2).stderr)
         self.assertIn("seconds", self.run_program(["bundle/run", "--budget=5m"], code=2).stderr)
