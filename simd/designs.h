@@ -27,8 +27,7 @@ struct Design {
   bool packs_spikes = false;
   Order order = Order::kStepByStep;
   size_t prefetch_bytes = 0;
-  // Its unrolling and prefetch can be set at run time, and it prefetches only data that overflows
-  // L2.
+  // Its unrolling and prefetch can be set at run time. It prefetches only if memory holds it up.
   bool tunable = false;
 };
 

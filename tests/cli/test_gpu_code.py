@@ -53,6 +53,13 @@ class GpuCode(CommandTest):
         self.assertEqual(self.verdicts("check", *both, "--processes=1", code=1), {KERNEL: "slower"})
         self.assertEqual(list(self.folder.glob("stored/*/*.json")), [])
 
+    def test_unchanged_code_does_not_count_among_the_benchmarks_that_were_timed(self):
+        both = ("--filter", "step/wilson/(cuda/best_fused|simd/best)/f32/n:576(/|$)", *PICK[2:])
+        self.spikebench("baseline", "save", *both, "--processes=1")
+        verdict = self.json("check", *both, "--processes=1", "--threshold=1000%")
+        self.assertEqual([row["name"].split("/")[2] for row in verdict["benchmarks"]], ["simd"])
+        self.assertIn("The machine code of 1 CUDA kernel was compared", str(verdict))
+
     def test_a_save_keeps_the_kernels_that_it_did_not_pick_and_a_damaged_file_is_named(self):
         self.spikebench("baseline", "save", *PICK)
         self.spikebench("baseline", "save", "--filter", "adex/cuda/best/f32", *PICK[2:])

@@ -97,6 +97,11 @@ void AddGpuCode(Comparison& comparison, Comparison code, const Candidate& candid
     comparison.base_source = code.base_source;
   } else if (stands_alone) {
     return;
+  } else {
+    // Hundreds of exact rows would hide how much the timed ones could decide.
+    std::erase_if(code.findings, [](const Finding& one) {
+      return one.change == Change::kSame && one.counter_changes.empty();
+    });
   }
   std::ranges::move(code.findings, std::back_inserter(comparison.findings));
   SortWorstFirst(comparison.findings);
