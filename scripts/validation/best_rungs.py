@@ -20,7 +20,7 @@ Row = dict[str, Any]
 
 def in_turns(pattern: str, rival: str, isa: str) -> list[Row]:
     """Each row's `gain` is its speed over the rival's, by turns in one fresh process."""
-    command = [BIN / "spikebench-suite", f"--benchmark_filter={pattern}", f"--rival={rival}"]
+    command = [str(BIN / "spikebench-suite"), f"--benchmark_filter={pattern}", f"--rival={rival}"]
     command += ["--benchmark_format=json", "--benchmark_min_time=0.001"]
     output = subprocess.check_output(command, env=os.environ | {"SPIKEBENCH_MAX_ISA": isa})
     return list(json.loads(output)["benchmarks"])
