@@ -260,6 +260,27 @@ int ShowMachineCode(const ProfileOptions& options, std::span<const KernelRecord*
   return 0;
 }
 
+int PrintProfiles(const ProfileOptions& options, const std::vector<Profile>& profiles,
+                  std::span<const KernelRecord* const> on_gpu) {
+  const Profile& first = profiles.front();
+  std::optional<SassProfile> machine_code;
+  if (!on_gpu.empty() && options.against.empty() && WhyCannotReadSass().empty())
+    machine_code = MachineCodeOf(options, on_gpu);
+  if (options.format == "json") {
+    Json document = ProfilesAsJson(profiles);
+    if (machine_code) document["machine_code"] = SassProfileAsJson(*machine_code);
+    PrintResult(Document(document));
+    return 0;
+  }
+  PrintResult(profiles.size() > 1 ? RenderLadder(profiles) : RenderProfile(first));
+  if (machine_code) PrintResult("\n" + RenderSassProfile(*machine_code));
+  if (options.listing) {
+    PrintResult("\n" + RenderListing(first.against, first.code[0]) + "\n" +
+                RenderListing("the working tree", first.code[1]));
+  }
+  return 0;
+}
+
 int ShowProfile(const ProfileOptions& options) {
   if (!options.program.empty()) {
     if (options.listing || !(options.under + options.sizes + options.ceilings).empty())
@@ -299,23 +320,7 @@ int ShowProfile(const ProfileOptions& options) {
   const std::vector<Profile> profiles = options.against.empty()
                                             ? AgainstParents(options, sizes, kernels)
                                             : std::vector{AgainstCommit(options, sizes, kernel)};
-  const Profile& first = profiles.front();
-  std::optional<SassProfile> machine_code;
-  if (!on_gpu.empty() && options.against.empty() && WhyCannotReadSass().empty())
-    machine_code = MachineCodeOf(options, on_gpu);
-  if (options.format == "json") {
-    Json document = ProfilesAsJson(profiles);
-    if (machine_code) document["machine_code"] = SassProfileAsJson(*machine_code);
-    PrintResult(Document(document));
-    return 0;
-  }
-  PrintResult(is_ladder ? RenderLadder(profiles) : RenderProfile(first));
-  if (machine_code) PrintResult("\n" + RenderSassProfile(*machine_code));
-  if (options.listing) {
-    PrintResult("\n" + RenderListing(first.against, first.code[0]) + "\n" +
-                RenderListing("the working tree", first.code[1]));
-  }
-  return 0;
+  return PrintProfiles(options, profiles, on_gpu);
 }
 
 }  // namespace
