@@ -188,7 +188,7 @@ Exit Child::Wait() {
   exit.timed_out = !HasEnded();
   rusage usage{};
   const int status = Stop(&usage);
-  exit.ended_itself = !exit.timed_out && WIFEXITED(status);
+  if (!exit.timed_out && WIFEXITED(status)) exit.code = WEXITSTATUS(status);
   exit.usage.wall_s = SecondsSince(start_);
   // Output that a full disk cut short would pass for a failed or a missing benchmark.
   streams_.RequireRoom();
@@ -207,5 +207,12 @@ Exit Child::Wait() {
 }
 
 Exit RunToEnd(const Launch& launch) { return Child(launch).Wait(); }
+
+std::vector<std::string> LinesFrom(const Launch& launch) {
+  const Exit exit = RunToEnd(launch);
+  if (!exit.failure.empty())
+    throw UserError(launch.command.front() + " " + DescribeFailure(exit, 1, ": "));
+  return Split(exit.output, '\n');
+}
 
 }  // namespace spikebench

@@ -51,8 +51,8 @@ struct Usage {
 };
 
 struct Exit {
-  std::string failure;        // Such as "crashed (Segmentation fault)"; empty after exit status 0.
-  bool ended_itself = false;  // With any exit status: it neither crashed nor hung.
+  std::string failure;      // Such as "crashed (Segmentation fault)"; empty after exit status 0.
+  std::optional<int> code;  // Its exit status; nothing if it crashed or hung.
   bool timed_out = false;
   std::string output;
   std::string errors;
@@ -93,5 +93,8 @@ class Child {
 };
 
 Exit RunToEnd(const Launch& launch);
+
+// The lines that a program prints. Throws UserError if it fails.
+std::vector<std::string> LinesFrom(const Launch& launch);
 
 }  // namespace spikebench

@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <map>
 #include <utility>
 
@@ -91,7 +93,7 @@ std::vector<std::string> MpirunCommand(const std::vector<RankGroup>& groups, std
   return words;
 }
 
-std::string CauseOfFailure(std::string_view printed) {
+std::string CauseOfFailure(std::string_view printed, std::optional<int> code) {
   std::vector<std::string> lines = Split(printed, '\n');
   std::erase_if(
       lines, [](const std::string& line) { return Trim(line).empty() || line.starts_with("---"); });
@@ -103,6 +105,13 @@ std::string CauseOfFailure(std::string_view printed) {
   if (const size_t noticed = text.find(kLostRank); noticed != std::string::npos) {
     const size_t start = text.find("rank ", noticed);
     return Printable(text.substr(start, text.find(").", start) + 1 - start));
+  }
+  // Open MPI 4 can forget a rank that died while the job started. Only its exit code tells then.
+  constexpr int kCodeOfSignalZero = 128;
+  const int signal = code.value_or(0) - kCodeOfSignalZero;
+  if (signal > 0 && signal < NSIG && text.find("non-zero exit code") != std::string::npos) {
+    return fmt::format("a rank exited on signal {} ({}), and mpirun did not say which", signal,
+                       strsignal(signal));
   }
   lines.resize(std::min<size_t>(lines.size(), 12));
   return "mpirun failed: " + Printable(Join(lines, " "));

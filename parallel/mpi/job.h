@@ -1,6 +1,7 @@
 // What one rank of spikebench-mpi is told to do, and the command that starts the ranks.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -52,8 +53,8 @@ std::string WhyNoMpi();
 std::vector<std::string> MpirunCommand(const std::vector<RankGroup>& groups,
                                        std::string program = "");
 
-// Picks the rank and the cause out of what a failed mpirun printed.
-std::string CauseOfFailure(std::string_view printed);
+// Picks the rank and the cause out of what a failed mpirun printed, and its exit code if it ended.
+std::string CauseOfFailure(std::string_view printed, std::optional<int> code);
 
 // mpirun prints this when a rank has died, and may then never end.
 inline constexpr const char* kLostRank = "noticed that process rank ";

@@ -54,8 +54,9 @@ class Conversation {
     for (size_t start = 0;;) {
       const size_t end = printed_.find('\n', start);
       if (end == std::string::npos) {
-        if (printed_.find(").", printed_.find(kLostRank)) != std::string::npos || !Receive())
-          throw std::runtime_error(CauseOfFailure(printed_));
+        if (printed_.find(").", printed_.find(kLostRank)) != std::string::npos)
+          throw std::runtime_error(CauseOfFailure(printed_, std::nullopt));
+        if (!Receive()) throw std::runtime_error(CauseOfFailure(printed_, AwaitExitCode()));
       } else if (printed_[start] != kAnswerMark) {
         start = end + 1;
       } else {
@@ -70,6 +71,13 @@ class Conversation {
   }
 
  private:
+  // The destructor reaps the process.
+  [[nodiscard]] std::optional<int> AwaitExitCode() const {
+    siginfo_t end{};
+    waitid(P_PID, static_cast<id_t>(process_), &end, WEXITED | WNOWAIT);
+    return end.si_code == CLD_EXITED ? std::optional(end.si_status) : std::nullopt;
+  }
+
   bool Receive() {
     std::array<char, 4096> bytes{};
     const ssize_t count = read(socket_.number, bytes.data(), bytes.size());

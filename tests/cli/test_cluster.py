@@ -130,15 +130,32 @@ class Failures(ClusterTest):
             while not (self.folder / "pid").exists() and process.poll() is None:
                 time.sleep(0.05)
             os.kill(int((self.folder / "pid").read_text()), signal.SIGKILL)
-            self.assertRegex(process.stderr.read(), "rank 1 .*signal 9")
+            # Whether mpirun names the rank depends on how far the others have started.
+            self.assertRegex(process.stderr.read(), "(rank 1 .*|a rank )exited on signal 9")
         self.assertEqual(process.returncode, 1)
         self.assertFalse((self.folder / "result.json").exists())
 
+    def failures_under_mpirun(self, words, end):
+        """Returns what `cluster` and a benchmark say of an mpirun that prints this and ends so."""
+        self.write("bin/mpirun", f"#!/bin/sh\necho '{words}' >&2\n{end}\n").chmod(0o755)
+        self.env["PATH"] = f"{self.folder / 'bin'}:{self.env['PATH']}"
+        yield self.spikebench("cluster", self.config(), code=1).stderr
+        row = "^step/izhikevich/mpi/best/f32/n:9216/ranks:1/manual_time"
+        done = self.spikebench("run", "--filter", row, "--processes=1", code=1)
+        yield " ".join((done.stdout + done.stderr).split())
+
     def test_an_mpirun_that_hangs_after_a_lost_rank_is_stopped(self):
         words = "mpirun noticed that process rank 1 exited on signal 9 (Killed)."
-        self.write("bin/mpirun", f"#!/bin/sh\necho '{words}' >&2\nexec sleep 3600\n").chmod(0o755)
-        self.env["PATH"] = f"{self.folder / 'bin'}:{self.env['PATH']}"
-        self.assertIn("rank 1 exited", self.spikebench("cluster", self.config(), code=1).stderr)
+        self.assertIn("rank 1 exited", next(self.failures_under_mpirun(words, "exec sleep 3600")))
+
+    def test_the_signal_is_named_when_mpirun_forgets_the_rank(self):
+        words = "Primary job  terminated normally, but 1 process returned\na non-zero exit code."
+        for message in self.failures_under_mpirun(words, "exit 139"):
+            self.assertIn("a rank exited on signal 11 (Segmentation fault)", message)
+
+    def test_an_exit_code_of_mpirun_itself_is_no_signal(self):
+        for message in self.failures_under_mpirun("unable to find the executable", "exit 134"):
+            self.assertIn("mpirun failed: unable to find the executable", message)
 
     def test_a_mistake_is_named_with_its_key_and_place(self):
         for keys, naming in (

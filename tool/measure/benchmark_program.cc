@@ -152,7 +152,7 @@ Results ReadWhatWasWritten(const Path& file, bool is_whole) {
 
 Listing ListBenchmarks(const BenchmarkProgram& program) {
   const Exit all = List(program, {});
-  if (!all.ended_itself) return {.breakdown = DescribeFailure(all, 1, ": ")};
+  if (!all.code) return {.breakdown = DescribeFailure(all, 1, ": ")};
   if (!all.failure.empty()) {
     throw UserError(fmt::format("{} cannot list its benchmarks: it {}", Shown(program.file),
                                 DescribeFailure(all, 3, ": ")));

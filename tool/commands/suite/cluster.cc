@@ -93,7 +93,8 @@ int Cluster(const ClusterOptions& options) {
   const Exit exit = RunToEnd({.command = command, .last_words = kLostRank});
   const size_t start = exit.output.find(R"({"schema")");
   if (!exit.failure.empty() || start == std::string::npos) {
-    throw KernelFailure(CauseOfFailure(exit.errors + "\n" + exit.output + "\n" + exit.failure));
+    throw KernelFailure(
+        CauseOfFailure(exit.errors + "\n" + exit.output + "\n" + exit.failure, exit.code));
   }
   const Json result = ParseJson(exit.output.substr(start, exit.output.find('\n', start) - start),
                                 "rank 0's result");

@@ -23,13 +23,6 @@ struct SassFunction {
   Path file;
 };
 
-std::vector<std::string> Cuobjdump(std::vector<std::string> arguments, const Path& folder = {}) {
-  arguments.insert(arguments.begin(), "cuobjdump");
-  const Exit exit = RunToEnd({arguments, folder});
-  if (!exit.failure.empty()) throw UserError("cuobjdump " + DescribeFailure(exit, 1, ": "));
-  return Split(exit.output, '\n');
-}
-
 // What follows `key` in the line, up to a space; empty if the line lacks it.
 std::string After(const std::string& line, std::string_view key) {
   const size_t found = line.find(key);
@@ -48,14 +41,15 @@ std::string Demangled(const std::string& symbol) {
 // by its number.
 std::map<int, std::vector<SassFunction>> FunctionsOf(const Path& program, const Path& folder) {
   try {
-    Cuobjdump({"--extract-elf", "all", std::filesystem::absolute(program)}, folder);
+    LinesFrom({{"cuobjdump", "--extract-elf", "all", std::filesystem::absolute(program)}, folder});
   } catch (const UserError& error) {
     throw CannotRunHere(error.what());  // Another build of the suite may have no GPU code.
   }
   std::map<int, std::vector<SassFunction>> functions;
   for (const Path& name : Glob(folder, "*.sm_*.cubin")) {
     const int architecture = std::stoi(name.stem().extension().string().substr(sizeof "sm_"));
-    const std::vector<std::string> lines = Cuobjdump({"--dump-resource-usage", folder / name});
+    const std::vector<std::string> lines =
+        LinesFrom({{"cuobjdump", "--dump-resource-usage", folder / name}});
     for (size_t i = 0; i + 1 < lines.size(); ++i) {
       std::string symbol = After(lines[i], " Function ");
       if (symbol.empty()) continue;
@@ -131,7 +125,7 @@ SassCounts CountsOf(const DeviceFunction& kernel, const SassFunction& function,
 
 std::string WhyCannotReadSass() {
   try {
-    Cuobjdump({"--version"});
+    LinesFrom({.command = {"cuobjdump", "--version"}});
     return "";
   } catch (const UserError&) {
     return "cuobjdump is not on PATH; the CUDA toolkit has it, and so has conda-forge";
@@ -154,7 +148,7 @@ Sass ReadSass(const Path& program, std::span<const KernelRecord* const> kernels)
       throw CannotRunHere(fmt::format("{} has no GPU code of {}", Shown(program), kernel->name));
     // Listing all of a file's functions is quicker than listing a few by name.
     if (!listings.contains(function->symbol))
-      listings = ListingsIn(Cuobjdump({"--dump-sass", function->file}));
+      listings = ListingsIn(LinesFrom({{"cuobjdump", "--dump-sass", function->file}}));
     sass.kernels[kernel->name] =
         CountsOf(kernel->device_function, *function, listings[function->symbol]);
   }

@@ -16,16 +16,10 @@ struct Instruction {
 
 uint64_t Hex(const std::string& text) { return std::strtoull(text.c_str(), nullptr, 16); }
 
-std::vector<std::string> LinesFrom(const std::vector<std::string>& command) {
-  const Exit exit = RunToEnd({command});
-  if (!exit.failure.empty()) throw UserError(command[0] + " " + DescribeFailure(exit, 1, ": "));
-  return Split(exit.output, '\n');
-}
-
 std::vector<Instruction> Disassemble(const Path& program, int64_t offset) {
   std::map<uint64_t, uint64_t> sizes;
   uint64_t start = 0;
-  for (const std::string& line : LinesFrom({"nm", "--print-size", "--defined-only", program})) {
+  for (const std::string& line : LinesFrom({{"nm", "--print-size", "--defined-only", program}})) {
     const std::vector<std::string> words = WordsOf(line);
     if (words.size() != 4) continue;
     sizes[Hex(words[0])] = Hex(words[1]);
@@ -34,9 +28,9 @@ std::vector<Instruction> Disassemble(const Path& program, int64_t offset) {
   if (!sizes.contains(start)) throw UserError("the program has no symbol for it");
   std::vector<Instruction> code;
   for (const std::string& line :
-       LinesFrom({"objdump", "--disassemble", "--no-show-raw-insn", "--demangle",
-                  fmt::format("--start-address={}", start),
-                  fmt::format("--stop-address={}", start + sizes[start]), program})) {
+       LinesFrom({{"objdump", "--disassemble", "--no-show-raw-insn", "--demangle",
+                   fmt::format("--start-address={}", start),
+                   fmt::format("--stop-address={}", start + sizes[start]), program}})) {
     const size_t tab = line.find(":\t");
     if (tab == std::string::npos) continue;
     // What follows an address is a name of hundreds of letters, but a call needs its own.
