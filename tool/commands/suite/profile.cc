@@ -203,6 +203,12 @@ Profile AgainstCommit(const ProfileOptions& options, const std::vector<size_t>& 
   return profile;
 }
 
+int ShowListing(const ProfileOptions& options, const KernelId& kernel, const HotLoop& loop) {
+  PrintResult(options.format == "json" ? Document({{"schema", 1}, {"hot_loop", loop.instructions}})
+                                       : RenderListing(Name(kernel), loop));
+  return 0;
+}
+
 // --under, or --asm by itself, compares nothing.
 int ShowAlone(const ProfileOptions& options, const Subject& subject) {
   if (!options.under.empty()) {
@@ -213,9 +219,7 @@ int ShowAlone(const ProfileOptions& options, const Subject& subject) {
   }
   const HotLoop loop = FindHotLoop(subject, RunBareLoop(subject, 1));
   if (!loop.absence.empty()) throw UserError("the hot loop cannot be shown: " + loop.absence);
-  PrintResult(options.format == "json" ? Document({{"schema", 1}, {"hot_loop", loop.instructions}})
-                                       : RenderListing(Name(subject.kernel), loop));
-  return 0;
+  return ShowListing(options, subject.kernel, loop);
 }
 
 // The CUDA ladder that the name stands for, or the CUDA rung after its parent.
@@ -249,23 +253,28 @@ int ShowMachineCode(const ProfileOptions& options, std::span<const KernelRecord*
     throw UserError("--asm takes one kernel, such as " + last.name);
   if (!options.listing) PrintMessage("Nothing is timed, as " + last.unavailable + ".");
   const SassProfile profile = MachineCodeOf(options, kernels);
-  const HotLoop loop{profile.rows.back().counts.hot_loop};
-  if (options.format != "json") {
-    PrintResult(options.listing ? RenderListing(last.name, loop) : RenderSassProfile(profile));
-  } else if (options.listing) {
-    PrintResult(Document({{"schema", 1}, {"hot_loop", loop.instructions}}));
-  } else {
-    PrintResult(Document({{"schema", 1}, {"machine_code", SassProfileAsJson(profile)}}));
-  }
+  if (options.listing) return ShowListing(options, last.id, {profile.rows.back().counts.hot_loop});
+  PrintResult(options.format == "json"
+                  ? Document({{"schema", 1}, {"machine_code", SassProfileAsJson(profile)}})
+                  : RenderSassProfile(profile));
   return 0;
 }
 
+// Beside timings the machine code is an extra, whose absence must not cost them.
+std::optional<SassProfile> MachineCodeIfReadable(const ProfileOptions& options,
+                                                 std::span<const KernelRecord* const> kernels) {
+  if (kernels.empty() || !options.against.empty()) return std::nullopt;
+  try {
+    return MachineCodeOf(options, kernels);
+  } catch (const UserError& error) {
+    PrintMessage(fmt::format("The machine code is not shown: {}.", error.what()));
+    return std::nullopt;
+  }
+}
+
 int PrintProfiles(const ProfileOptions& options, const std::vector<Profile>& profiles,
-                  std::span<const KernelRecord* const> on_gpu) {
+                  const std::optional<SassProfile>& machine_code) {
   const Profile& first = profiles.front();
-  std::optional<SassProfile> machine_code;
-  if (!on_gpu.empty() && options.against.empty() && WhyCannotReadSass().empty())
-    machine_code = MachineCodeOf(options, on_gpu);
   if (options.format == "json") {
     Json document = ProfilesAsJson(profiles);
     if (machine_code) document["machine_code"] = SassProfileAsJson(*machine_code);
@@ -320,7 +329,7 @@ int ShowProfile(const ProfileOptions& options) {
   const std::vector<Profile> profiles = options.against.empty()
                                             ? AgainstParents(options, sizes, kernels)
                                             : std::vector{AgainstCommit(options, sizes, kernel)};
-  return PrintProfiles(options, profiles, on_gpu);
+  return PrintProfiles(options, profiles, MachineCodeIfReadable(options, on_gpu));
 }
 
 }  // namespace
