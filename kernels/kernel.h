@@ -39,8 +39,10 @@ struct KernelSetup {
   Parameters parameters;
   size_t neurons = 0;
   Tuning tuning{};
-  // This is set for one thread's part of a population, which must not take a whole huge page.
-  bool is_part = false;
+  // If this is a thread's part of a population, the neurons of all parts.
+  size_t neurons_of_whole = 0;
+
+  [[nodiscard]] bool IsPart() const { return neurons_of_whole > 0; }
 };
 
 // A device's clock while it was timed.

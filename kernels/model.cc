@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "kernels/rate_table.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -16,7 +17,13 @@ Parameters DefaultParameters(const Model& model) {
 }
 
 Form FormFor(const Model& model, const Parameters& parameters, RateMethod method) {
-  return method == RateMethod::kReduced ? model.reduce(parameters) : Form{model.fold(parameters)};
+  if (method == RateMethod::kReduced) return model.reduce(parameters);
+  Form form{model.fold(parameters)};
+  constexpr double kEndOfTable = kTablePointOfZeroMv / kTablePointsPerMv;
+  if (method == RateMethod::kTable) form.range_mv = {-kEndOfTable, kEndOfTable};
+  if (method == RateMethod::kPiecewise || method == RateMethod::kPacked)
+    form.range_mv = {kPiecesLowestMv, kPiecesHighestMv};
+  return form;
 }
 
 Parameters NamedParameters(const Model& model, std::string_view set) {

@@ -93,14 +93,6 @@ std::vector<double> PackedPieces(const std::vector<Quadratic>& fits) {
 
 }  // namespace
 
-std::pair<double, double> VoltageRangeOf(RateMethod method) {
-  constexpr double kEndOfTable = kTablePointOfZeroMv / kTablePointsPerMv;
-  if (method == RateMethod::kTable) return {-kEndOfTable, kEndOfTable};
-  if (method == RateMethod::kPiecewise || method == RateMethod::kPacked)
-    return {kPiecesLowestMv, kPiecesHighestMv};
-  return {-HUGE_VAL, HUGE_VAL};
-}
-
 std::vector<double> TabulateRates(const Model& model, const FoldedConstants& constants,
                                   RateMethod method) {
   if (method == RateMethod::kTable) return Points(model, constants);

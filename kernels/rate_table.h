@@ -28,9 +28,6 @@ inline constexpr double kPiecesHighestMv = (kPieces - 0.501 - kPieceAroundZeroMv
 // one word, and its bend the rest. That adds less error than the quadratics have themselves.
 inline constexpr int kSlopeBits = 18;
 
-// The lowest and the highest voltage in mV for which the method has the right rates.
-std::pair<double, double> VoltageRangeOf(RateMethod method);
-
 // For kTable, a row of kTablePoints values for each rate. For kPiecewise, a row of kPieces values
 // for each rate and each power of the voltage, and for kPacked two rows for each rate. Empty for
 // the other methods.

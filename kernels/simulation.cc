@@ -78,9 +78,7 @@ void RequireSpikesOfFinerSteps(const Model& model, const Protocol& protocol, siz
 void RequireRightBeyondRange(const KernelRecord& record, const Protocol& protocol,
                              const Trace& trace) {
   const Model& model = *record.model;
-  const bool is_reduced = record.rates == RateMethod::kReduced;
-  const auto range =
-      is_reduced ? model.reduce(protocol.parameters).range_mv : VoltageRangeOf(record.rates);
+  const auto range = FormFor(model, protocol.parameters, record.rates).range_mv;
   const std::vector<double>& voltage = trace.variables.front();
   const auto is_outside = [&](double mv) { return mv < range.first || mv > range.second; };
   const auto first = std::ranges::find_if(voltage, is_outside);
@@ -105,8 +103,8 @@ void RequireRightBeyondRange(const KernelRecord& record, const Protocol& protoco
   throw UserError(fmt::format(
       "at step {} the voltage leaves the {} of {}, which reaches from {:.0f} to {:.0f} mV, "
       "and the result is no longer right. Use an exact kernel, such as {}/simd/vector/{}",
-      first - voltage.begin(), is_reduced ? "reduced form" : "rate table", record.name, range.first,
-      range.second, model.name, Name(record.id.precision)));
+      first - voltage.begin(), record.rates == RateMethod::kReduced ? "reduced form" : "rate table",
+      record.name, range.first, range.second, model.name, Name(record.id.precision)));
 }
 
 }  // namespace

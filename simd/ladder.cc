@@ -7,7 +7,6 @@
 #include "kernels/scalar/sweep_kernel.h"
 #include "simd/designs.h"
 #include "simd/targets.h"
-#include "support/cores.h"
 #include "support/host.h"
 
 // clang-format off
@@ -40,13 +39,14 @@ std::span<const simd::CompiledDesign<Real>> DesignsFor(int64_t target) {
 template <class Real>
 SweepDesign<Real> SweepFor(const simd::CompiledDesign<Real>& compiled, const KernelSetup& setup) {
   const simd::Design& design = compiled.design;
-  const auto bytes = static_cast<double>(setup.neurons * (Text::kVariables + 1) * sizeof(Real));
-  const bool fits_l2 = bytes <= CachesHere().bytes[1];
+  const auto bytes_of = [](size_t neurons) {
+    return static_cast<double>(neurons * (Text::kVariables + 1) * sizeof(Real));
+  };
+  const bool fits_l2 = bytes_of(setup.neurons) <= CachesHere().bytes[1];
   // The hardware's prefetcher keeps up with one stream of steps, unless threads contend for memory.
-  const int threads = setup.tuning.threads > 0 ? setup.tuning.threads : UsableCores();
   const bool waits_for_memory = design.order == simd::Order::kRegisters
                                     ? !fits_l2
-                                    : setup.is_part && threads * bytes > CachesHere().bytes[2];
+                                    : bytes_of(setup.neurons_of_whole) > CachesHere().bytes[2];
   auto vectors = static_cast<size_t>(setup.tuning.unroll);
   // A trip that fills only a part of a byte of spikes has to wait for the rest to be loaded.
   if (vectors == 0 && !fits_l2 && !design.splits && design.vectors_per_trip * design.lanes < 8)

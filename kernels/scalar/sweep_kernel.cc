@@ -41,7 +41,8 @@ class SweepKernel final : public NetworkKernel {
         row_bytes_(StaggeredBytes(RoundUp(setup.neurons, kNeuronsPerWord) * sizeof(Real), 11)),
         value_bytes_(row_bytes_ * (model.variables.size() + 1)),
         spike_row_bytes_(StaggeredBytes(SpikeWords(setup.neurons) * sizeof(uint64_t), 3)),
-        memory_(value_bytes_ + spike_row_bytes_ * kMaxStepsPerAdvance, !setup.is_part),
+        // A thread's part must not take a whole huge page.
+        memory_(value_bytes_ + spike_row_bytes_ * kMaxStepsPerAdvance, !setup.IsPart()),
         layout_(design.array_of_structs
                     ? Layout::ArrayOfStructs(model.variables.size())
                     : Layout::StructOfArrays(model.variables.size(), row_bytes_ / sizeof(Real))) {

@@ -66,7 +66,7 @@ class OpenMpKernel final : public NetworkKernel {
         part.kernel = inner.make({.parameters = setup.parameters,
                                   .neurons = part.end - part.first,
                                   .tuning = setup.tuning,
-                                  .is_part = true});
+                                  .neurons_of_whole = setup.neurons});
       } catch (...) {
         errors[i] = std::current_exception();  // An exception must not leave a parallel region.
       }

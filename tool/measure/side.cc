@@ -47,6 +47,9 @@ class SlicedSamples final : public Question {
 
   void Add(size_t index) { indices_.push_back(index); }
   [[nodiscard]] const ListedBenchmark& First() const { return ListedAt(indices_.front()); }
+  [[nodiscard]] bool IsFull() const {
+    return AsManyAsFit(ListedAt(indices_)).size() < indices_.size();
+  }
 
   [[nodiscard]] Need Needs() const override {
     return done_ < processes_ && !indices_.empty() ? Need::kRequired : Need::kNothing;
@@ -77,12 +80,18 @@ class SlicedSamples final : public Question {
     return side_.listing.benchmarks[index];
   }
 
+  [[nodiscard]] std::vector<ListedBenchmark> ListedAt(const std::vector<size_t>& indices) const {
+    std::vector<ListedBenchmark> listed;
+    listed.reserve(indices.size());
+    for (const size_t index : indices) listed.push_back(ListedAt(index));
+    return listed;
+  }
+
   // Returns those that were not reached, or failed after another had.
   std::vector<size_t> MeasureTogether(const BenchmarkProgram& program,
                                       const std::vector<size_t>& indices) {
     if (SteadyClock::now() >= program.deadline) return {};
-    std::vector<ListedBenchmark> before;
-    for (const size_t index : indices) before.push_back(ListedAt(index));
+    std::vector<ListedBenchmark> before = ListedAt(indices);
     before.pop_back();
     const ListedBenchmark& last = ListedAt(indices.back());
     Measured measured = Measurement(program, {.benchmark = last,
@@ -122,22 +131,17 @@ class SlicedSamples final : public Question {
 
 // In rounds, a noisy moment touches one sample of many benchmarks, and not all samples of one.
 void MeasureInSlices(const Side& side, int processes, Results& results) {
-  constexpr size_t kMostInOneFilter = 300;
   const std::vector<ListedBenchmark>& benchmarks = side.listing.benchmarks;
   std::deque<SlicedSamples> samplers;
   std::vector<Question*> questions;
-  std::map<std::tuple<int, std::vector<std::string>, size_t>, SlicedSamples*> on_gpu;
-  size_t rows_on_gpu = 0;
+  std::map<std::pair<int, std::vector<std::string>>, SlicedSamples*> on_gpu;
   double all = 0;
   for (size_t i = 0; i < benchmarks.size(); ++i) {
     const int own = side.spares_long_ones && benchmarks[i].slices <= kFewSlices ? 1 : processes;
     results.benchmarks.push_back({benchmarks[i].name});
     SlicedSamples* alone = nullptr;
-    SlicedSamples*& sampler =
-        benchmarks[i].on_gpu
-            ? on_gpu[{own, benchmarks[i].arguments, rows_on_gpu++ / kMostInOneFilter}]
-            : alone;
-    if (sampler == nullptr) {
+    SlicedSamples*& sampler = benchmarks[i].on_gpu ? on_gpu[{own, benchmarks[i].arguments}] : alone;
+    if (sampler == nullptr || sampler->IsFull()) {
       questions.push_back(sampler = &samplers.emplace_back(side, own, results));
       all += own;
     }

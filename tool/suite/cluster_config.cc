@@ -59,13 +59,17 @@ class ConfigReader {
     return own ? own : root_.Find(key);
   }
 
+  void RequireOneModel(const Field& field, const KernelId& kernel) const {
+    if (model_ == nullptr && circuit_ == nullptr) return;
+    const std::string& earlier = model_ != nullptr ? model_->name : circuit_->name;
+    if (earlier != kernel.model)
+      field.Refuse("all ranks must run one model, and an earlier one runs " + earlier);
+  }
+
   std::string CircuitKernelIn(const Field& field) {
     const CircuitRecord* record = field.Parsed(
         [&](const std::string& id) { return &FindCircuitKernel(catalogue_, id, false); });
-    if (model_ != nullptr || (circuit_ != nullptr && circuit_ != record->circuit)) {
-      field.Refuse("all ranks must run one model, and an earlier one runs " +
-                   (model_ != nullptr ? model_->name : circuit_->name));
-    }
+    RequireOneModel(field, record->id);
     circuit_ = record->circuit;
     return Name(record->id);
   }
@@ -73,13 +77,9 @@ class ConfigReader {
   // The kernel need not run on this machine, because the rank's host may have other devices.
   std::string KernelIn(const Field& field) {
     if (NamesACircuit(catalogue_, field.Text())) return CircuitKernelIn(field);
-    if (circuit_ != nullptr)
-      field.Refuse("all ranks must run one model, and an earlier one runs " + circuit_->name);
     const KernelRecord* kernel =
         field.Parsed([&](const std::string& id) { return &FindAnyKernel(catalogue_, id); });
-    if (model_ != nullptr && model_ != kernel->model) {
-      field.Refuse("all ranks must run one model, and an earlier one runs " + model_->name);
-    }
+    RequireOneModel(field, kernel->id);
     model_ = kernel->model;
     return kernel->name;
   }
@@ -127,9 +127,10 @@ class ConfigReader {
     for (const Kind& kind : kinds) {
       for (const char* key : kind.keys) {
         if (root_.Find(key) && job.workload != kind.name)
-          root_.At(key).Refuse(
-              "is for the workload " + kind.name +
-              (job.workload == "circuit" ? R"(; a circuit takes "set", as in ["seed=5"])" : ""));
+          root_.At(key).Refuse("is for the workload " + kind.name +
+                               (job.workload == "circuit" && std::string_view(key) == "seed"
+                                    ? R"(; a circuit takes "set", as in ["seed=5"])"
+                                    : ""));
       }
     }
     (this->*std::ranges::find(kinds, job.workload, &Kind::name)->read)(job);

@@ -39,7 +39,6 @@ struct PickedSuite {
 
   // A preset does not narrow the kernels whose code is counted, as that takes only seconds.
   [[nodiscard]] bool PicksKernel(const std::string& kernel) const {
-    const Pattern filter(pick.filter);
     return std::ranges::any_of(
         pick.sizes.empty() ? UsualSizes(kCuda) : pick.sizes, [&](size_t size) {
           const std::string name = fmt::format("{}/{}/n:{}/manual_time", kStep, kernel, size);
@@ -49,6 +48,7 @@ struct PickedSuite {
 
   Catalogue catalogue = LoadCatalogue();
   Pick pick;
+  Pattern filter{pick.filter};
   Picker picker;  // Of the rows to judge. Pairs for all of the study would take an hour.
   std::optional<Pattern> exclude;
   std::vector<BenchmarkCase> cases;
