@@ -46,7 +46,9 @@ class Counted {
   friend Counted Lookup(const Lane* /*table*/, Counted index) {
     return Count(&Operations::lookups, index, index);
   }
-  friend Counted LookupPiece(const Lane* row, Counted shifted) { return Lookup(row, shifted); }
+  friend Counted LookupPiece(const Lane* table, size_t /*row*/, Counted shifted) {
+    return Lookup(table, shifted);
+  }
   friend Counted BendIn(Counted slope) { return Choose(slope, slope); }
   friend Counted AddToExponent(Counted x, Counted exponent) {
     return Choose(x, Choose(exponent, exponent));

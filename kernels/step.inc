@@ -105,10 +105,10 @@ struct RateSource {
     std::array<Real, kCount> rates{};
     SPIKEBENCH_UNROLL
     for (size_t rate = 0; rate < kCount; ++rate) {
-      const Lane* row = table + rate * kCoefficientsPerPiece * kPieces;
+      const size_t row = rate * kCoefficientsPerPiece;
       rates[rate] =
-          (LookupPiece(row + 2 * kPieces, piece) * x + LookupPiece(row + kPieces, piece)) * x +
-          LookupPiece(row, piece);
+          (LookupPiece(table, row + 2, piece) * x + LookupPiece(table, row + 1, piece)) * x +
+          LookupPiece(table, row, piece);
     }
     return rates;
   }
@@ -122,9 +122,8 @@ struct RateSource {
     std::array<Real, kCount> rates{};
     SPIKEBENCH_UNROLL
     for (size_t rate = 0; rate < kCount; ++rate) {
-      const Lane* row = table + 2 * rate * kPieces;
-      const Real slope = LookupPiece(row + kPieces, piece);
-      rates[rate] = (BendIn(slope) * place + slope) * place + LookupPiece(row, piece);
+      const Real slope = LookupPiece(table, 2 * rate + 1, piece);
+      rates[rate] = (BendIn(slope) * place + slope) * place + LookupPiece(table, 2 * rate, piece);
     }
     return rates;
   }

@@ -40,18 +40,24 @@ constexpr std::string_view CheapestFormulas(const ModelTraits& model) {
   return model.has_fast_math ? "fast_math" : "vector";
 }
 
-// Piecewise rates are fastest where a row of pieces fits two vectors. With more than three rates,
-// the pieces overflow the registers unless they are packed.
+constexpr bool IsAvx512(const Design& d) { return d.lanes == (d.float32 ? 16 : 8); }
+
+// Whether a row of pieces fits two vectors.
+constexpr bool PermutesPieces(const Design& d) { return 2 * d.lanes == kPieces; }
+
+// With more than three rates, the pieces overflow the registers unless they are packed. With
+// AVX-512, the stores and loads of a second pass cost more than its overlap gains.
 constexpr std::string_view QuickestRates(const Design& d) {
-  if (d.model.rate_count > 0 && 2 * d.lanes == kPieces)
+  if (d.model.rate_count > 0 && PermutesPieces(d))
     return d.model.rate_count <= 3 ? "piecewise" : "packed";
-  return CanSplit(d.model) ? "split" : CheapestFormulas(d.model);
+  return CanSplit(d.model) && !IsAvx512(d) ? "split" : CheapestFormulas(d.model);
 }
 
 // Each vector of a trip needs registers for its state and its rates.
 constexpr void MakeBest(Design& d) {
   const bool is_light = d.model.variable_count <= 2 && d.model.rate_count == 0;
-  d.vectors_per_trip = d.rates == RateMethod::kPacked ? 1 : is_light ? 4 : 2;
+  d.vectors_per_trip = is_light && (d.splits || !d.model.has_fast_math) ? 4 : 2;
+  d.order = Order::kBackAndForth;
   d.prefetch_bytes = d.model.has_fast_math ? 512 : 0;
   d.tunable = true;
 }
@@ -59,9 +65,9 @@ constexpr void MakeBest(Design& d) {
 // In registers each step waits for the one before, and only other vectors can fill the pipelines.
 // For exponentials that takes more vectors than there are registers.
 constexpr void FuseBest(Design& d) {
-  d.order = d.splits ? Order::kTiles : Order::kRegisters;
-  d.prefetch_bytes = d.splits ? 0 : 512;
-  if (!d.splits) d.vectors_per_trip = d.rates == RateMethod::kPacked ? 2 : 4;
+  d.order = d.model.has_fast_math ? Order::kTiles : Order::kRegisters;
+  d.prefetch_bytes = d.model.has_fast_math ? 0 : 512;
+  if (!d.model.has_fast_math) d.vectors_per_trip = 4;
 }
 
 constexpr auto Ladder(const Design& root) {

@@ -47,6 +47,10 @@ SweepDesign<Real> SweepFor(const simd::CompiledDesign<Real>& compiled, const Ker
   const bool waits_for_memory = design.order == simd::Order::kRegisters
                                     ? !fits_l2
                                     : bytes_of(setup.neurons_of_whole) > CachesHere().bytes[2];
+  // Turning costs a few percent, so it pays only beyond the last cache that keeps up with the
+  // arithmetic. That is L2, but for AVX-512 and a model without exponentials.
+  const bool outruns_l2 = simd::IsAvx512(design) && !design.model.has_fast_math;
+  const bool turning_pays = bytes_of(setup.neurons) > CachesHere().bytes[outruns_l2 ? 0 : 1];
   auto vectors = static_cast<size_t>(setup.tuning.unroll);
   // A trip that fills only a part of a byte of spikes has to wait for the rest to be loaded.
   if (vectors == 0 && !fits_l2 && !design.splits && design.vectors_per_trip * design.lanes < 8)
@@ -56,6 +60,7 @@ SweepDesign<Real> SweepFor(const simd::CompiledDesign<Real>& compiled, const Ker
   return {.sweep = unrolled != nullptr ? unrolled : compiled.sweep,
           .rates = design.rates,
           .prefetch_bytes = design.tunable && !waits_for_memory ? 0 : design.prefetch_bytes,
+          .turns = design.order == simd::Order::kBackAndForth && (turning_pays || !design.tunable),
           .updates_per_trip = design.splits ? 0 : vectors * design.lanes};
 }
 

@@ -19,7 +19,7 @@ class Sweeper {
   // The members are copies, which the stores of spike bytes cannot alias.
   SPIKEBENCH_INLINE explicit Sweeper(const Sweep<Lane>& sweep)
       : constants_(UnpackConstants<Text, V>(sweep.constants)),
-        rates_{sweep.table},
+        rates_{Table{sweep.table}},
         values_(sweep.values),
         stride_(sweep.field_stride),
         spikes_(reinterpret_cast<uint8_t*>(sweep.spikes)),
@@ -55,14 +55,19 @@ class Sweeper {
   }
 
   // What a step swept last is still in a cache. Only the stretches take turns: within one, the
-  // hardware's prefetcher wants rising addresses.
-  SPIKEBENCH_INLINE void BackAndForth(size_t neurons, size_t steps) const {
-    constexpr size_t kStretch = 16384;
-    const size_t stretches = DivideRoundingUp(neurons, kStretch);
+  // hardware's prefetcher wants rising addresses. A cache that holds less than a stretch would
+  // save next to nothing.
+  SPIKEBENCH_INLINE void BackAndForth(size_t neurons, size_t steps, uint32_t reversed_steps) const {
+    constexpr size_t kMostStretches = 32;
+    constexpr size_t kPage = 4096 / sizeof(Lane);
+    const size_t padded = RoundUp(neurons, kNeuronsPerWord);
+    const size_t stretch = RoundUp(padded / kMostStretches, kPage);
     for (size_t step = 0; step < steps; ++step) {
-      for (size_t i = 0; i < stretches; ++i) {
-        const size_t begin = kStretch * (step % 2 == 0 ? i : stretches - 1 - i);
-        StepByStep(begin, HWY_MIN(begin + kStretch, neurons), 1, step);
+      const size_t length = (reversed_steps >> step) % 2 == 1 ? stretch : padded;
+      for (size_t end = padded; end > 0;) {
+        const size_t begin = end - HWY_MIN(end, length);
+        StepByStep(begin, end, 1, step);
+        end = begin;
       }
     }
   }
@@ -94,6 +99,11 @@ class Sweeper {
   };
 
   static constexpr size_t kBatch = 1024 / sizeof(Lane);
+  static constexpr size_t kRowsPerRate =
+      kDesign.rates == RateMethod::kPacked ? 2 : kCoefficientsPerPiece;
+  using Table =
+      std::conditional_t<kDesign.rates >= RateMethod::kPiecewise && simd::PermutesPieces(kDesign),
+                         HeldPieces<Lane, Text::kRates * kRowsPerRate>, const Lane*>;
 
   // The rates that a first pass left, a batch apart.
   struct KeptRates {
@@ -185,7 +195,7 @@ class Sweeper {
   }
 
   ConstantsOf<Text, V> constants_;
-  RateSource<kDesign.rates, Lane> rates_;
+  RateSource<kDesign.rates, Lane, PolynomialMath, Table> rates_;
   Lane* values_;
   size_t stride_;
   uint8_t* spikes_;
@@ -205,7 +215,7 @@ SPIKEBENCH_FLATTEN void VectorSweep(const Sweep<Lane>& sweep, int step_count) {
   } else if constexpr (kDesign.order == simd::Order::kPipelined) {
     sweeper.Pipelined(sweep.neurons, steps);
   } else if constexpr (kDesign.order == simd::Order::kBackAndForth) {
-    sweeper.BackAndForth(sweep.neurons, steps);
+    sweeper.BackAndForth(sweep.neurons, steps, sweep.reversed_steps);
   } else if constexpr (kDesign.order == simd::Order::kTiles) {
     sweeper.Tiles(sweep.neurons, steps);
   } else {

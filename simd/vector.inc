@@ -143,24 +143,51 @@ SPIKEBENCH_INLINE V Lookup(const T* table, const Vectors<T, kCount>& index) {
                          hn::BitCast(integers, hn::Xor(hn::Add(index.part[i], shift), shift))));
 }
 
-// One of a row of kPieces values, by the low bits of `shifted`. AVX-512 needs no memory access for
-// each lane: one permutation picks from two registers.
+// One of a row of kPieces values, by the low bits of `shifted`.
 template <class T, size_t kCount, class V = Vectors<T, kCount>>
-SPIKEBENCH_INLINE V LookupPiece(const T* row, const Vectors<T, kCount>& shifted) {
+SPIKEBENCH_INLINE V LookupPiece(const T* table, size_t row, const Vectors<T, kCount>& shifted) {
   const typename V::Tag reals;
   const hn::RebindToSigned<typename V::Tag> integers;
-#if HWY_TARGET == HWY_AVX3
-  if constexpr (2 * V::kPartLanes == kPieces) {
-    const auto low = hn::Load(reals, row);
-    const auto high = hn::Load(reals, row + V::kPartLanes);
-    SPIKEBENCH_EACH_PART(V, hn::Vec<typename V::Tag>{_mm512_permutex2var_ps(
-                                low.raw, hn::BitCast(integers, shifted.part[i]).raw, high.raw)});
-  }
-#endif
   const auto mask = hn::Set(integers, kPieces - 1);
-  SPIKEBENCH_EACH_PART(
-      V, hn::GatherIndex(reals, row, hn::And(hn::BitCast(integers, shifted.part[i]), mask)));
+  SPIKEBENCH_EACH_PART(V, hn::GatherIndex(reals, table + row * kPieces,
+                                          hn::And(hn::BitCast(integers, shifted.part[i]), mask)));
 }
+
+// A copy of the rows that no store can alias, so that they stay in registers as far as they fit.
+template <class T, size_t kRows>
+struct HeldPieces {
+  using Tag = hn::ScalableTag<T>;
+
+  SPIKEBENCH_INLINE explicit HeldPieces(const T* table) {
+#pragma GCC unroll 64
+    for (size_t i = 0; i < 2 * kRows; ++i) halves[i] = hn::Load(Tag(), table + i * kPieces / 2);
+  }
+
+  hn::Vec<Tag> halves[2 * kRows];  // NOLINT(modernize-avoid-c-arrays)
+};
+
+#if HWY_TARGET == HWY_AVX3
+// AVX-512 needs no memory access for each lane: one permutation picks from two registers.
+template <size_t kRows, size_t kCount, class V = Vectors<float, kCount>>
+SPIKEBENCH_INLINE V LookupPiece(const HeldPieces<float, kRows>& table, size_t row,
+                                const Vectors<float, kCount>& shifted) {
+  const auto low = table.halves[2 * row].raw;
+  const auto high = table.halves[2 * row + 1].raw;
+  SPIKEBENCH_EACH_PART(V, hn::Vec<typename V::Tag>{_mm512_permutex2var_ps(
+                              low, _mm512_castps_si512(shifted.part[i].raw), high)});
+}
+
+// The second comparison takes the first as its mask. g++ would spend an instruction on joining
+// them.
+template <size_t kCount, class M = Masks<float, kCount>>
+SPIKEBENCH_INLINE M RisesThrough(Vectors<float, kCount> threshold, Vectors<float, kCount> old_v,
+                                 Vectors<float, kCount> new_v) {
+  const M was_below = old_v <= threshold;
+  SPIKEBENCH_EACH_PART(
+      M, hn::Mask<typename M::Tag>{_mm512_mask_cmp_ps_mask(was_below.part[i].raw, new_v.part[i].raw,
+                                                           threshold.part[i].raw, _CMP_GT_OQ)});
+}
+#endif
 
 // The number that the low bits of a packed slope hold.
 template <class T, size_t kCount, class V = Vectors<T, kCount>>

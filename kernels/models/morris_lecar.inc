@@ -59,8 +59,9 @@ struct MorrisLecar {
     const auto [v, w] = state;
     const auto [m_steady, w_steady, w_share] = rates;
     const Real leak = Real(2.0) * (v + Real(60.0));
-    const Real potassium = Real(8.0) * w * (v + Real(84.0));
-    const Real calcium = m_steady * (k.g_ca * (v - Real(120.0)));
+    // Multiplied out, a conductance times its driving force is one multiply-add.
+    const Real potassium = w * (Real(8.0) * v + Real(8.0 * 84));
+    const Real calcium = m_steady * (k.g_ca * v - k.g_ca * Real(120.0));
     state = {v + k.dt_over_c * (current - leak - potassium - calcium),
              w + w_share * (w_steady - w)};
   }

@@ -15,6 +15,7 @@ namespace {
 
 constexpr size_t kCacheLine = 64;
 constexpr size_t kPage = 4096;
+constexpr uint32_t kEveryOtherStep = 0xAAAAAAAA;
 
 // Streams a multiple of 4 kB apart would fight for the same cache sets, and their loads would wait
 // on unrelated stores. So each row starts `lines` cache lines further into its page than the last.
@@ -36,6 +37,7 @@ class SweepKernel final : public NetworkKernel {
       : function_(design.own_sweep ? design.own_sweep : design.sweep),
         code_(design.own_sweep ? design.own_code : reinterpret_cast<const void*>(design.sweep)),
         updates_per_trip_(design.updates_per_trip),
+        reversed_steps_(design.turns ? kEveryOtherStep : 0),
         fused_steps_(setup.tuning.fused_steps > 0 ? setup.tuning.fused_steps : kMaxStepsPerAdvance),
         tile_(TileOf(setup)),
         row_bytes_(StaggeredBytes(RoundUp(setup.neurons, kNeuronsPerWord) * sizeof(Real), 11)),
@@ -121,9 +123,12 @@ class SweepKernel final : public NetworkKernel {
     const FlushDenormals flush;
     for (size_t first = 0; first < sweep_.neurons; first += tile_) {
       for (int step = 0; step < steps; step += fused_steps_) {
-        function_(Tile(first, tile_, first_row + step), std::min(fused_steps_, steps - step));
+        Sweep<Real> tile = Tile(first, tile_, first_row + step);
+        tile.reversed_steps = std::rotr(reversed_steps_, step);
+        function_(tile, std::min(fused_steps_, steps - step));
       }
     }
+    reversed_steps_ = std::rotr(reversed_steps_, steps);
   }
 
   void ReadSpikes(int row, std::span<uint64_t> words) override {
@@ -161,6 +166,7 @@ class SweepKernel final : public NetworkKernel {
   std::function<void(const Sweep<Real>&, int)> function_;
   const void* code_;
   size_t updates_per_trip_;
+  uint32_t reversed_steps_;  // From the next step on, so that single steps take turns too.
   int fused_steps_;
   size_t tile_;
   size_t row_bytes_;

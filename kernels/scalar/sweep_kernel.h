@@ -18,7 +18,8 @@ struct Sweep {
   size_t words_per_step;
   const Real* constants;
   const Real* table;
-  size_t prefetch_bytes;  // For the sweeps that can be tuned.
+  size_t prefetch_bytes;        // For the sweeps that can be tuned.
+  uint32_t reversed_steps = 0;  // A bit for each step that should start at the far end.
 };
 
 template <class Real>
@@ -30,6 +31,7 @@ struct SweepDesign {
   bool array_of_structs = false;
   RateMethod rates = RateMethod::kExact;
   size_t prefetch_bytes = 0;
+  bool turns = false;  // Every other step is reversed.
   size_t updates_per_trip = 0;
   // A hand-written kernel has these in place of `sweep`.
   std::function<void(const Sweep<Real>&, int steps)> own_sweep{};
