@@ -57,8 +57,9 @@ constexpr std::string_view QuickestRates(const Design& d) {
 constexpr void MakeBest(Design& d) {
   const bool is_light = d.model.variable_count <= 2 && d.model.rate_count == 0;
   d.vectors_per_trip = is_light && (d.splits || !d.model.has_fast_math) ? 4 : 2;
+  if (d.rates == RateMethod::kPacked) d.vectors_per_trip = 1;
   d.order = Order::kBackAndForth;
-  d.prefetch_bytes = d.model.has_fast_math ? 512 : 0;
+  d.prefetch_bytes = 512;
   d.tunable = true;
 }
 
@@ -128,8 +129,10 @@ template <class Lane>
 struct CompiledDesign {
   RungLabel rung;
   Design design;
-  SweepFunction<Lane> sweep = nullptr;             // Null if it does not apply to the model.
-  std::array<SweepFunction<Lane>, 5> by_unroll{};  // Null but for 1, 2 and 4 of a tunable design.
+  SweepFunction<Lane> sweep = nullptr;  // Null if it does not apply to the model.
+  // A tunable design's loops of 1, 2 and 4 vectors. They can prefetch, and its `sweep` cannot,
+  // because even the test for that costs a few percent in cache.
+  std::array<SweepFunction<Lane>, 5> tuned{};
 };
 
 #ifdef SPIKEBENCH_FOCUS

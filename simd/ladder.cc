@@ -1,4 +1,5 @@
 // Compiles every design for every instruction set, and picks among them at run time.
+#include <algorithm>
 #include <cstring>
 #include <limits>
 
@@ -37,31 +38,52 @@ std::span<const simd::CompiledDesign<Real>> DesignsFor(int64_t target) {
 }
 
 template <class Real>
-SweepDesign<Real> SweepFor(const simd::CompiledDesign<Real>& compiled, const KernelSetup& setup) {
+bool Overflows(size_t cache_level, size_t neurons) {
+  return static_cast<double>(neurons * (Text::kVariables + 1) * sizeof(Real)) >
+         CachesHere().bytes[cache_level - 1];
+}
+
+// Fits a tunable design to the population and the caches, unless the tuning has chosen.
+template <class Real>
+void FitToCaches(const simd::CompiledDesign<Real>& compiled, const KernelSetup& setup,
+                 SweepDesign<Real>& fitted) {
   const simd::Design& design = compiled.design;
-  const auto bytes_of = [](size_t neurons) {
-    return static_cast<double>(neurons * (Text::kVariables + 1) * sizeof(Real));
-  };
-  const bool fits_l2 = bytes_of(setup.neurons) <= CachesHere().bytes[1];
-  // The hardware's prefetcher keeps up with one stream of steps, unless threads contend for memory.
-  const bool waits_for_memory = design.order == simd::Order::kRegisters
-                                    ? !fits_l2
-                                    : bytes_of(setup.neurons_of_whole) > CachesHere().bytes[2];
+  const bool overflows_l2 = Overflows<Real>(2, setup.neurons);
   // Turning costs a few percent, so it pays only beyond the last cache that keeps up with the
   // arithmetic. That is L2, but for AVX-512 and a model without exponentials.
   const bool outruns_l2 = simd::IsAvx512(design) && !design.model.has_fast_math;
-  const bool turning_pays = bytes_of(setup.neurons) > CachesHere().bytes[outruns_l2 ? 0 : 1];
+  if (!Overflows<Real>(outruns_l2 ? 1 : 2, setup.neurons)) fitted.turns = false;
+
+  const bool waits_for_memory =
+      design.order == simd::Order::kRegisters
+          ? overflows_l2
+          : Overflows<Real>(3, std::max(setup.neurons, setup.neurons_of_whole));
+  if (setup.tuning.prefetch_bytes >= 0) {
+    fitted.prefetch_bytes = static_cast<size_t>(setup.tuning.prefetch_bytes);
+  } else if (waits_for_memory) {
+    fitted.prefetch_bytes = design.prefetch_bytes;
+  }
+
   auto vectors = static_cast<size_t>(setup.tuning.unroll);
   // A trip that fills only a part of a byte of spikes has to wait for the rest to be loaded.
-  if (vectors == 0 && !fits_l2 && !design.splits && design.vectors_per_trip * design.lanes < 8)
+  if (vectors == 0 && overflows_l2 && !design.splits && design.vectors_per_trip * design.lanes < 8)
     vectors = 4;
-  const SweepFunction<Real> unrolled = compiled.by_unroll.at(vectors);
-  if (unrolled == nullptr) vectors = design.vectors_per_trip;
-  return {.sweep = unrolled != nullptr ? unrolled : compiled.sweep,
-          .rates = design.rates,
-          .prefetch_bytes = design.tunable && !waits_for_memory ? 0 : design.prefetch_bytes,
-          .turns = design.order == simd::Order::kBackAndForth && (turning_pays || !design.tunable),
-          .updates_per_trip = design.splits ? 0 : vectors * design.lanes};
+  if (compiled.tuned.at(vectors) == nullptr) vectors = design.vectors_per_trip;
+  if (vectors != design.vectors_per_trip || fitted.prefetch_bytes > 0)
+    fitted.sweep = compiled.tuned[vectors];
+  if (!design.splits) fitted.updates_per_trip = vectors * design.lanes;
+}
+
+template <class Real>
+SweepDesign<Real> SweepFor(const simd::CompiledDesign<Real>& compiled, const KernelSetup& setup) {
+  const simd::Design& design = compiled.design;
+  SweepDesign<Real> sweep{
+      .sweep = compiled.sweep,
+      .rates = design.rates,
+      .turns = design.order == simd::Order::kBackAndForth,
+      .updates_per_trip = design.splits ? 0 : design.vectors_per_trip * design.lanes};
+  if (design.tunable) FitToCaches(compiled, setup, sweep);
+  return sweep;
 }
 
 // A record describes its design as the machine's best instruction set has it.

@@ -10,7 +10,7 @@ inline constexpr simd::Design kDesignOf = [] {
   return DesignOf(ladder, ladder[kRung].name, kRoot<Text, Lane>);
 }();
 
-template <class Text, class Lane, simd::Design kDesign, size_t kVectorsPerTrip>
+template <class Text, class Lane, simd::Design kDesign, size_t kVectorsPerTrip, bool kTuned>
 class Sweeper {
  public:
   using V = Vectors<Lane, kVectorsPerTrip>;
@@ -24,7 +24,7 @@ class Sweeper {
         stride_(sweep.field_stride),
         spikes_(reinterpret_cast<uint8_t*>(sweep.spikes)),
         bytes_per_step_(sweep.words_per_step * sizeof(uint64_t)),
-        prefetch_bytes_(kDesign.tunable ? sweep.prefetch_bytes : kDesign.prefetch_bytes) {}
+        prefetch_bytes_(kTuned ? sweep.prefetch_bytes : kOwnPrefetchBytes) {}
 
   SPIKEBENCH_INLINE void StepByStep(size_t begin, size_t end, size_t steps,
                                     size_t first_step = 0) const {
@@ -99,6 +99,7 @@ class Sweeper {
   };
 
   static constexpr size_t kBatch = 1024 / sizeof(Lane);
+  static constexpr size_t kOwnPrefetchBytes = kDesign.tunable ? 0 : kDesign.prefetch_bytes;
   static constexpr size_t kRowsPerRate =
       kDesign.rates == RateMethod::kPacked ? 2 : kCoefficientsPerPiece;
   using Table =
@@ -205,10 +206,10 @@ class Sweeper {
 
 // `kRung` is a line of the ladder, counted from 0. Without flattening, the compiler's size limits
 // leave calls to Highway's exp in unrolled loops.
-template <class Text, class Lane, size_t kRung, size_t kVectorsPerTrip>
+template <class Text, class Lane, size_t kRung, size_t kVectorsPerTrip, bool kTuned>
 SPIKEBENCH_FLATTEN void VectorSweep(const Sweep<Lane>& sweep, int step_count) {
   constexpr simd::Design kDesign = kDesignOf<Text, Lane, kRung>;
-  const Sweeper<FormOf<Text, kDesign.rates>, Lane, kDesign, kVectorsPerTrip> sweeper(sweep);
+  const Sweeper<FormOf<Text, kDesign.rates>, Lane, kDesign, kVectorsPerTrip, kTuned> sweeper(sweep);
   const auto steps = static_cast<size_t>(step_count);
   if constexpr (kDesign.order == simd::Order::kStepByStep) {
     sweeper.StepByStep(0, sweep.neurons, steps);
@@ -230,12 +231,15 @@ static constexpr simd::CompiledDesign<Lane> CompileRung() {
   constexpr simd::Design kDesign = kDesignOf<Text, Lane, kRung>;
   simd::CompiledDesign<Lane> compiled{kLine.Label(), kDesign};
   if constexpr (kLine.offered && simd::InFocus(kLine.name)) {
-    compiled.sweep = &VectorSweep<Text, Lane, kRung, kDesign.vectors_per_trip>;
+    compiled.sweep = &VectorSweep<Text, Lane, kRung, kDesign.vectors_per_trip, false>;
   }
   if constexpr (kDesign.tunable && simd::kFocus.empty()) {
-    compiled.by_unroll = {nullptr, &VectorSweep<Text, Lane, kRung, 1>,
-                          &VectorSweep<Text, Lane, kRung, 2>, nullptr,
-                          &VectorSweep<Text, Lane, kRung, 4>};
+    compiled.tuned = {nullptr, &VectorSweep<Text, Lane, kRung, 1, true>,
+                      &VectorSweep<Text, Lane, kRung, 2, true>, nullptr,
+                      &VectorSweep<Text, Lane, kRung, 4, true>};
+  } else if constexpr (kDesign.tunable) {
+    compiled.tuned[kDesign.vectors_per_trip] =
+        &VectorSweep<Text, Lane, kRung, kDesign.vectors_per_trip, true>;
   }
   return compiled;
 }

@@ -62,9 +62,7 @@ class SweepKernel final : public NetworkKernel {
               .words_per_step = spike_row_bytes_ / sizeof(uint64_t),
               .constants = constants_.data(),
               .table = table_.At<Real>(0),
-              .prefetch_bytes = setup.tuning.prefetch_bytes < 0
-                                    ? design.prefetch_bytes
-                                    : static_cast<size_t>(setup.tuning.prefetch_bytes)};
+              .prefetch_bytes = design.prefetch_bytes};
     const std::vector<Neuron> word(kNeuronsPerWord, StartNeuron(model, model.lowest_current));
     for (size_t first = 0; first < setup.neurons; first += kNeuronsPerWord) {
       layout_.Store(word, ValuesOf(first));
