@@ -59,7 +59,8 @@ spikebench_build_quickly(kernel_contract)
 spikebench_test_program(kernel_tests
   kernels/catalogue_subjects.cc kernels/catalogue_test.cc kernels/models_test.cc
   kernels/offload_test.cc kernels/population_test.cc kernels/recognition_test.cc
-  kernels/reduced_form_test.cc kernels/runner_test.cc kernels/tuning_test.cc kernels/wiring_test.cc)
+  kernels/reduced_form_test.cc kernels/runner_test.cc kernels/sweep_order_test.cc
+  kernels/tuning_test.cc kernels/wiring_test.cc)
 target_link_libraries(kernel_tests PRIVATE kernel_contract spikebench_runner spikebench_neurons)
 if(OpenMP_CXX_FOUND)
   target_sources(kernel_tests PRIVATE kernels/openmp_test.cc)

@@ -181,8 +181,10 @@ double InstructionsOfAStep(const KernelRecord& inner, size_t neurons, const std:
   const double accesses = step.bytes / static_cast<double>(BytesOf(inner.id.precision));
   // Without three operands, an instruction often needs a copy first.
   const double copies = FusesMultiplyAdd(isa.empty() ? inner.isas.front() : isa) ? 1 : 1.4;
-  return copies * (step.operations + 2 * step.divisions + 20 * step.exponentials + accesses) /
-         step.lanes;
+  // A core has half as many pipelines for 512 bits, or takes them in two halves.
+  const double halves = step.lanes * static_cast<double>(BytesOf(inner.id.precision)) >= 64 ? 2 : 1;
+  return copies * halves *
+         (step.operations + 2 * step.divisions + 20 * step.exponentials + accesses) / step.lanes;
 }
 
 // A thread pays if its share lasts longer than a synchronisation, whose cost grows with the
