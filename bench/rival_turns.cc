@@ -97,7 +97,7 @@ std::map<std::string, double> MeasureRivals(const Catalogue& catalogue,
   const Tally tally = trial.TakeTally();
   const std::array<std::unique_ptr<Trial>, 3> owned = {
       other.empty() ? ParentTrial(catalogue, benchmark) : NamedTrial(catalogue, other),
-      has_roofs ? MakeMemoryRoof(tally) : nullptr,
+      has_roofs ? MakeMemoryRoof(tally, trial.HotKernel().turns) : nullptr,
       has_roofs ? MakeComputeRoof(tally, benchmark.id.kernel.precision, benchmark.tuning.isa)
                 : nullptr};
   if (!owned[0] && !has_roofs) return counters;

@@ -18,9 +18,9 @@ std::vector<BenchmarkCase> CpuArithmeticCeilings();
 std::vector<BenchmarkCase> CpuMemoryCeilings();
 
 // The two ceilings that bound a kernel with this tally: the peak for its vectors and threads, and a
-// bare sweep over as much data with the same share of writes.
+// bare sweep over as much data with the same share of writes. It `turns` if the kernel does.
 std::unique_ptr<Trial> MakeComputeRoof(const Tally& kernel, Precision precision,
                                        const std::string& isa);
-std::unique_ptr<Trial> MakeMemoryRoof(const Tally& kernel);
+std::unique_ptr<Trial> MakeMemoryRoof(const Tally& kernel, bool turns);
 
 }  // namespace spikebench

@@ -2,8 +2,10 @@
 #include <algorithm>
 #include <climits>
 #include <cmath>
+#include <functional>
 
 #include "kernels/aligned_memory.h"
+#include "kernels/scalar/sweep_kernel.h"
 #include "simd/backend.h"
 #include "simd/peak_loops.h"
 #include "support/cores.h"
@@ -36,6 +38,17 @@ class Streams {
     sweeps_ += static_cast<uint32_t>(sweeps);
   }
 
+  void SweepBackAndForth(SweepLoop loop, size_t sweeps) {
+    const size_t stretch = StretchOf(length_, sizeof(uint32_t));
+    for (size_t sweep = 0; sweep < sweeps; ++sweep, ++sweeps_) {
+      for (size_t end = length_; end > 0;) {
+        const size_t begin = sweeps_ % 2 == 0 ? 0 : end - std::min(end, stretch);
+        sum_ += loop(memory_.At<uint32_t>(0) + begin, stride_, end - begin, 1);
+        end = begin;
+      }
+    }
+  }
+
   void Check() const {
     if (mix_.written == 0) RequireNear(sum_, sweeps_ * static_cast<uint32_t>(length_), 0, "a sum");
     for (size_t array = 0; array < mix_.written; ++array) {
@@ -54,11 +67,13 @@ class Streams {
   uint32_t sweeps_ = 0;
 };
 
-std::unique_ptr<Trial> BandwidthTrial(size_t mix_index, size_t bytes, int threads) {
+std::unique_ptr<Trial> BandwidthTrial(size_t mix_index, size_t bytes, int threads,
+                                      bool turns = false) {
   const Mix& mix = kMixes.at(mix_index);
   const size_t own_bytes = bytes / static_cast<size_t>(threads);
   const size_t length = own_bytes / mix.read / sizeof(uint32_t) / kSweepUnit * kSweepUnit;
-  const size_t sweeps = DivideRoundingUp(8 * kKilobyte * kKilobyte, own_bytes);
+  // With only a few sweeps, one that turns stays up to a quarter below its speed.
+  const size_t sweeps = DivideRoundingUp((turns ? 64 : 8) * kKilobyte * kKilobyte, own_bytes);
   const auto all =
       std::make_shared<std::vector<std::optional<Streams>>>(static_cast<size_t>(threads));
   OnThreads(threads, [&](size_t i) { (*all)[i].emplace(mix, length); });
@@ -66,9 +81,11 @@ std::unique_ptr<Trial> BandwidthTrial(size_t mix_index, size_t bytes, int thread
       CountSweeps(mix, static_cast<double>(length * mix.read * sizeof(uint32_t)) * threads,
                   static_cast<double>(sweeps));
   tally.threads_used = threads;
+  const auto sweep = turns ? &Streams::SweepBackAndForth : &Streams::Sweep;
   return MakeTrial({tally,
                     [=, loop = SweepLoopFor(mix_index)] {
-                      OnThreads(threads, [&](size_t i) { (*all)[i]->Sweep(loop, sweeps); });
+                      OnThreads(threads,
+                                [&](size_t i) { std::invoke(sweep, *(*all)[i], loop, sweeps); });
                       return std::nullopt;
                     },
                     [=] {
@@ -149,7 +166,7 @@ BenchmarkCase WalkCeiling(const char* kind, size_t kilobytes, size_t streams) {
 
 }  // namespace
 
-std::unique_ptr<Trial> MakeMemoryRoof(const Tally& kernel) {
+std::unique_ptr<Trial> MakeMemoryRoof(const Tally& kernel, bool turns) {
   const auto distance = [&](const Mix& mix) {
     const Tally sweep = CountSweeps(mix, 1, 1);
     return std::abs(sweep.bytes_written / sweep.bytes - kernel.bytes_written / kernel.bytes);
@@ -159,7 +176,8 @@ std::unique_ptr<Trial> MakeMemoryRoof(const Tally& kernel) {
   // A step writes only one of the rows of spikes.
   const double bytes =
       std::max(kernel.footprint - kernel.updates / CHAR_BIT, 4 * kKilobyte * kernel.threads_used);
-  return BandwidthTrial(mix, static_cast<size_t>(bytes), static_cast<int>(kernel.threads_used));
+  return BandwidthTrial(mix, static_cast<size_t>(bytes), static_cast<int>(kernel.threads_used),
+                        turns);
 }
 
 std::vector<BenchmarkCase> CpuMemoryCeilings() {

@@ -54,14 +54,10 @@ class Sweeper {
     }
   }
 
-  // What a step swept last is still in a cache. Only the stretches take turns: within one, the
-  // hardware's prefetcher wants rising addresses. A cache that holds less than a stretch would
-  // save next to nothing.
+  // What a step swept last is still in a cache.
   SPIKEBENCH_INLINE void BackAndForth(size_t neurons, size_t steps, uint32_t reversed_steps) const {
-    constexpr size_t kMostStretches = 32;
-    constexpr size_t kPage = 4096 / sizeof(Lane);
     const size_t padded = RoundUp(neurons, kNeuronsPerWord);
-    const size_t stretch = RoundUp(padded / kMostStretches, kPage);
+    const size_t stretch = StretchOf(padded, sizeof(Lane));
     for (size_t step = 0; step < steps; ++step) {
       const size_t length = (reversed_steps >> step) % 2 == 1 ? stretch : padded;
       for (size_t end = padded; end > 0;) {

@@ -134,7 +134,9 @@ class SweepKernel final : public NetworkKernel {
     ClearPadding(words, sweep_.neurons);
   }
 
-  KernelFacts Facts() override { return {.code = code_, .updates_per_trip = updates_per_trip_}; }
+  KernelFacts Facts() override {
+    return {.turns = reversed_steps_ != 0, .code = code_, .updates_per_trip = updates_per_trip_};
+  }
 
  private:
   Sweep<Real> Tile(size_t first, size_t length, int first_row) {

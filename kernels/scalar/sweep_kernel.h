@@ -22,6 +22,14 @@ struct Sweep {
   uint32_t reversed_steps = 0;  // A bit for each step that should start at the far end.
 };
 
+// A reversed step goes through stretches of this many values from the last to the first. Within
+// one, the hardware's prefetcher wants rising addresses, for a page at least. A cache that holds
+// less than a stretch would save next to nothing.
+constexpr size_t StretchOf(size_t values, size_t value_bytes) {
+  constexpr size_t kMostStretches = 32;
+  return RoundUp(DivideRoundingUp(values, kMostStretches), 4096 / value_bytes);
+}
+
 template <class Real>
 using SweepFunction = void (*)(const Sweep<Real>&, int steps);
 

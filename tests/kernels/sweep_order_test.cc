@@ -49,6 +49,7 @@ TEST(BackAndForth, ReversesEveryOtherStepHoweverTheStepsAreGrouped) {
                                              {.turns = true, .own_sweep = note});
   for (const int steps : {1, 1, 3, 2, 1}) kernel->Advance(steps);
   EXPECT_EQ(directions, "><><><><");
+  EXPECT_TRUE(kernel->Facts().turns);
 }
 
 }  // namespace

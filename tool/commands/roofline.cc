@@ -153,7 +153,8 @@ int ShowRoofline(const RooflineOptions& options) {
   for (const RooflinePoint& point : roofline.points) {
     if (!point.above_roof) continue;
     Warn(fmt::format(
-        "{} is at {:.0f}% of its roof. Its work is overcounted, or the ceilings were measured on a "
+        "{} is at {:.0f}% of its roof. Its work is overcounted, or a smaller cache served a part "
+        "of it, or the ceilings were measured on a "
         "slower machine or in a slower moment. If its counters are rates, end their names in "
         "_per_second.",
         point.name, 100 * point.fraction_of_roof));

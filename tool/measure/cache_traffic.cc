@@ -12,8 +12,9 @@
 namespace spikebench {
 namespace {
 
-// The cache holds a tile and a rate table, and a sixth of the smallest population.
-constexpr size_t kSimulatedNeurons = 32768;
+// The cache holds a tile and a rate table, and a twelfth of the smallest population. That is all
+// that a sweep which goes back and forth can find there.
+constexpr size_t kSimulatedNeurons = 65536;
 constexpr int kSimulatedLine = 64;
 
 // The words after "KEY" in the first line that starts with it.
