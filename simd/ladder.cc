@@ -54,10 +54,10 @@ void FitToCaches(const simd::CompiledDesign<Real>& compiled, const KernelSetup& 
   const bool outruns_l2 = simd::IsAvx512(design) && !design.model.has_fast_math;
   if (!Overflows<Real>(outruns_l2 ? 1 : 2, setup.neurons)) fitted.turns = false;
 
+  // Other cores share L3, so only half of it counts.
+  const size_t whole = std::max(setup.neurons, setup.neurons_of_whole);
   const bool waits_for_memory =
-      design.order == simd::Order::kRegisters
-          ? overflows_l2
-          : Overflows<Real>(3, std::max(setup.neurons, setup.neurons_of_whole));
+      design.order == simd::Order::kRegisters ? overflows_l2 : Overflows<Real>(3, 2 * whole);
   if (setup.tuning.prefetch_bytes >= 0) {
     fitted.prefetch_bytes = static_cast<size_t>(setup.tuning.prefetch_bytes);
   } else if (waits_for_memory) {
