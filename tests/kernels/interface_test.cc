@@ -110,11 +110,13 @@ TEST_P(EveryModel, TakesNewCurrentsForOnlyTheNeuronsNamed) {
     kernel->SetCurrents(60, std::vector<double>(70, model.highest_current));
     kernel->Advance(2);
     const std::vector<Neuron> neurons = ReadAll(*kernel, 200);
+    // A reduced form stores the current in other units, which rounds it. `best` steps one on most
+    // instruction sets, and its record describes only this machine's best.
+    const bool rounds = subject.record->rates == RateMethod::kReduced || IsBest(subject.record->id);
     for (size_t i = 0; i < neurons.size(); ++i) {
       const bool driven = i >= 60 && i < 130;
-      // A reduced form stores the current in other units, which rounds it.
       ASSERT_NEAR(neurons[i].current, driven ? model.highest_current : model.lowest_current,
-                  subject.record->rates == RateMethod::kReduced ? 1e-6 * model.highest_current : 0)
+                  rounds ? 1e-6 * model.highest_current : 0)
           << subject.name << ", neuron " << i;
       ASSERT_EQ(neurons[i].state[0] > neurons[0].state[0], driven) << subject.name;
     }
