@@ -110,9 +110,11 @@ TEST_P(EveryModel, TakesNewCurrentsForOnlyTheNeuronsNamed) {
     kernel->SetCurrents(60, std::vector<double>(70, model.highest_current));
     kernel->Advance(2);
     const std::vector<Neuron> neurons = ReadAll(*kernel, 200);
-    // A reduced form stores the current in other units, which rounds it. `best` steps one on most
-    // instruction sets, and its record describes only this machine's best.
-    const bool rounds = subject.record->rates == RateMethod::kReduced || IsBest(subject.record->id);
+    // A reduced form stores the current in other units, which rounds it. A `best` whose record
+    // names pieces has them only with AVX-512, and steps the reduced form otherwise.
+    const RateMethod rates = subject.record->rates;
+    const bool rounds = rates == RateMethod::kReduced ||
+                        (IsBest(subject.record->id) && rates >= RateMethod::kPiecewise);
     for (size_t i = 0; i < neurons.size(); ++i) {
       const bool driven = i >= 60 && i < 130;
       ASSERT_NEAR(neurons[i].current, driven ? model.highest_current : model.lowest_current,
