@@ -18,9 +18,10 @@ dependencies:
   - make
   - ninja
   - nlohmann_json
-  - python
-  # For images. pkg-config finds gdk-pixbuf only if glib and zlib are there too.
   - pkg-config
+  - python
+  - re2
+  # For images. pkg-config finds gdk-pixbuf only if glib and zlib are there too.
   - gdk-pixbuf
   - glib
   - zlib

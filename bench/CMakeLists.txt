@@ -1,4 +1,4 @@
-add_library(spikebench_runner STATIC loop.cc rival_turns.cc runner.cc suite.cc)
+add_library(spikebench_runner STATIC loop.cc reference_turns.cc runner.cc suite.cc)
 target_link_libraries(spikebench_runner PUBLIC spikebench_catalogue benchmark::benchmark
                       PRIVATE spikebench_command_line)
 spikebench_compile_together(spikebench_runner)

@@ -3,9 +3,9 @@
 #include <cstdlib>
 #include <utility>
 
-#include "bench/rival_turns.h"
+#include "bench/reference_turns.h"
 #include "support/error.h"
-#include "support/rivals.h"
+#include "support/references.h"
 #include "support/stopwatch.h"
 
 namespace spikebench {
@@ -74,22 +74,23 @@ void Runner::Run(benchmark::State& state, const BenchmarkCase& benchmark) {
     trial_.reset();
   }
   Report(state, benchmark, tally, catalogue_.workloads);
-  for (const auto& [name, value] : rival_counters_) state.counters[name] = value;
+  for (const auto& [name, value] : reference_counters_) state.counters[name] = value;
 }
 
 Tally Runner::Time(benchmark::State& state, const BenchmarkCase& benchmark) {
   if (prepared_ != &benchmark) {
     trial_.reset();
-    rival_counters_.clear();
+    reference_counters_.clear();
     if (seat_) AwaitSetUp(*seat_);
     trial_ = benchmark.make(benchmark.tuning);
     prepared_ = &benchmark;
     if (benchmark.slow_to_wake) WarmUp(*trial_);
-    if (const char* wanted = std::getenv(kRivalsVariable); wanted != nullptr || !rival_.empty()) {
-      rival_counters_ =
-          MeasureRivals(catalogue_, benchmark, *trial_,
-                        wanted != nullptr && wanted == std::string_view(kAndDrift), rival_);
-      if (benchmark.slow_to_wake) WarmUp(*trial_);  // Setting up its rival let it idle again.
+    if (const char* wanted = std::getenv(kReferencesVariable);
+        wanted != nullptr || !reference_.empty()) {
+      reference_counters_ =
+          MeasureReferences(catalogue_, benchmark, *trial_,
+                            wanted != nullptr && wanted == std::string_view(kAndDrift), reference_);
+      if (benchmark.slow_to_wake) WarmUp(*trial_);  // Setting up its reference let it idle again.
     }
   }
   Trial& trial = *trial_;

@@ -15,8 +15,9 @@ namespace spikebench {
 class Runner {
  public:
   // With a seat, the first benchmark spends its one iteration taking turns with another program.
-  explicit Runner(const Catalogue& catalogue, std::optional<Seat> seat = {}, std::string rival = "")
-      : catalogue_(catalogue), seat_(std::move(seat)), rival_(std::move(rival)) {}
+  explicit Runner(const Catalogue& catalogue, std::optional<Seat> seat = {},
+                  std::string reference = "")
+      : catalogue_(catalogue), seat_(std::move(seat)), reference_(std::move(reference)) {}
 
   // The runner and the case must outlive the run of the benchmarks.
   void Register(const BenchmarkCase& benchmark);
@@ -29,13 +30,13 @@ class Runner {
 
   const Catalogue& catalogue_;
   std::optional<Seat> seat_;
-  std::string rival_;
+  std::string reference_;
 
   // The library calls a benchmark several times while it settles on an iteration count, so the
   // last trial is kept. Only one is ever held, which bounds the memory.
   const BenchmarkCase* prepared_ = nullptr;
   std::unique_ptr<Trial> trial_;
-  std::map<std::string, double> rival_counters_;
+  std::map<std::string, double> reference_counters_;
   // Once a repetition has failed, all later ones fail too, because the library crashes if only
   // the first one does.
   std::map<const BenchmarkCase*, std::string> stopped_;

@@ -18,11 +18,11 @@ namespace spikebench {
 namespace {
 
 struct Options {
-  Pick pick;
+  Selection selection;
   bool flush_l2 = false;
   double loop = 0;  // A count, which may be written as 1e6.
   std::string perf_control;
-  std::string rival;
+  std::string reference;
   Settings settings;
   std::optional<Seat> seat;
 };
@@ -30,10 +30,10 @@ struct Options {
 // Google Benchmark removes its own flags first, and this command parses the rest.
 Command OwnFlags(Options& options) {
   Command command("spikebench-suite", "spikebench-suite's own flags");
-  command.Add("--preset NAME", options.pick.preset,
+  command.Add("--preset NAME", options.selection.preset,
               "Only the benchmarks of a preset: " + Join(PresetNames(), ", "));
   command.Handle(
-      "--sizes N,N", [&](const std::string& text) { options.pick.sizes = ParseSizes(text); },
+      "--sizes N,N", [&](const std::string& text) { options.selection.sizes = ParseSizes(text); },
       "These numbers of neurons, not the usual ones");
   command.Flag("--flush_l2", options.flush_l2, "Flush the GPU's L2 cache between iterations");
   command.Handle(
@@ -44,7 +44,7 @@ Command OwnFlags(Options& options) {
       "--tune NAME=VALUE,..",
       [&](const std::string& text) { options.settings = ParseSettingsText(text); },
       "Settings for every selected benchmark");
-  command.Add("--rival NAME", options.rival,
+  command.Add("--rival NAME", options.reference,
               "Add each row's speed over this benchmark's, measured by turns, as `gain`");
   command.Add("--loop N", options.loop, "Run one benchmark's timed loop alone, for a profiler")
       .Within(1, 1e15);
@@ -77,9 +77,9 @@ int RunSuite(Options options, const CatalogueLoader& load) {
       load(NamesOnlyCpuBenchmarks(filter) ? Devices::kLeaveOut : Devices::kProbe);
   // The library filters too. Doing it first saves registering thousands of benchmarks to run one,
   // and gives a reason if the filter selects only benchmarks that cannot run.
-  if (filter != "all" && !filter.starts_with('-')) options.pick.filter = filter;
-  const std::vector<BenchmarkCase> picked = PickCases(catalogue, options.pick);
-  std::vector<BenchmarkCase> cases = RunnableCases(picked, options.pick);
+  if (filter != "all" && !filter.starts_with('-')) options.selection.filter = filter;
+  const std::vector<BenchmarkCase> picked = SelectCases(catalogue, options.selection);
+  std::vector<BenchmarkCase> cases = RunnableCases(picked, options.selection);
   for (const BenchmarkCase& c : picked) {
     if (c.too_large) fmt::print(stderr, "Skipped {}: {}\n", c.name, c.unavailable);
   }
@@ -105,7 +105,7 @@ int RunSuite(Options options, const CatalogueLoader& load) {
   if (options.flush_l2) benchmark::AddCustomContext("flush_l2", "true");
   if (!options.settings.empty()) benchmark::AddCustomContext("tuning", Spell(options.settings));
   benchmark::AddCustomContext(kTurnsKey, kTurnsVersion);
-  Runner runner(catalogue, options.seat, options.rival);
+  Runner runner(catalogue, options.seat, options.reference);
   for (const BenchmarkCase& benchmark : cases) runner.Register(benchmark);
   const size_t matched = benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();

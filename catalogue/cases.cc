@@ -13,16 +13,18 @@
 namespace spikebench {
 namespace {
 
-[[noreturn]] void RefuseEmptyPick(const Pick& pick) {
-  const bool no_network = !pick.sizes.empty() && std::ranges::none_of(pick.sizes, [](size_t size) {
-    return SideOfNetwork(size).has_value();
-  });
-  if (!pick.sizes.empty() && Pattern("ceiling|offload").Finds(pick.filter)) {
+[[noreturn]] void RefuseEmptySelection(const Selection& selection) {
+  const bool no_network =
+      !selection.sizes.empty() && std::ranges::none_of(selection.sizes, [](size_t size) {
+        return SideOfNetwork(size).has_value();
+      });
+  if (!selection.sizes.empty() && Pattern("ceiling|offload").Finds(selection.filter)) {
     throw UserError("--sizes leaves out the ceiling/ and offload/ rows, which have no neurons");
   }
   throw UserError(fmt::format(
       "the filter '{}' matches no benchmark{}; `spikebench list` names all{}",
-      Printable(pick.filter), pick.preset.empty() ? "" : " of the " + pick.preset + " preset",
+      Printable(selection.filter),
+      selection.preset.empty() ? "" : " of the " + selection.preset + " preset",
       no_network ? ". The size of a network or a delivery is the square of a multiple of 24" : ""));
 }
 
@@ -53,24 +55,25 @@ std::vector<size_t> ParseSizes(std::string_view text) {
   return sizes;
 }
 
-Picker::Picker(const Catalogue& catalogue, Pick pick)
-    : catalogue_(catalogue), pick_(std::move(pick)), filter_(pick_.filter) {
-  if (!pick_.preset.empty() && std::ranges::count(PresetNames(), pick_.preset) == 0) {
-    throw UserError(fmt::format("unknown preset '{}'; the presets are {}", Printable(pick_.preset),
-                                Join(PresetNames(), ", ")));
+Selector::Selector(const Catalogue& catalogue, Selection selection)
+    : catalogue_(catalogue), selection_(std::move(selection)), filter_(selection_.filter) {
+  if (!selection_.preset.empty() && std::ranges::count(PresetNames(), selection_.preset) == 0) {
+    throw UserError(fmt::format("unknown preset '{}'; the presets are {}",
+                                Printable(selection_.preset), Join(PresetNames(), ", ")));
   }
 }
 
-bool Picker::Includes(const std::string& name, const std::optional<BenchmarkId>& id) const {
+bool Selector::Includes(const std::string& name, const std::optional<BenchmarkId>& id) const {
   if (!filter_.Finds(name)) return false;
-  const bool quick = pick_.preset == "quick";
-  const bool study = pick_.preset == "study";
-  const bool any_size = !pick_.sizes.empty();
+  const bool quick = selection_.preset == "quick";
+  const bool study = selection_.preset == "study";
+  const bool any_size = !selection_.sizes.empty();
   if (!id) return !any_size && !quick && !study;
   const Backend& backend = BackendNamed(id->Backend());
   const auto lacks_size = [&](const std::vector<size_t>& usual) {
-    return id->OfMachine() ? any_size
-                           : std::ranges::count(any_size ? pick_.sizes : usual, id->neurons) == 0;
+    return id->OfMachine()
+               ? any_size
+               : std::ranges::count(any_size ? selection_.sizes : usual, id->neurons) == 0;
   };
   for (const Workload& workload : catalogue_.workloads) {
     if (std::ranges::count(workload.names, id->workload) == 0) continue;
@@ -80,7 +83,7 @@ bool Picker::Includes(const std::string& name, const std::optional<BenchmarkId>&
       return workload.in_quick(*id, backend) && (any_size || workload.at_quick_size(*id, backend));
     if (study)
       return workload.in_study(*id, backend) && (any_size || workload.at_study_size(*id, backend));
-    return pick_.preset.empty() || any_size || workload.in_full(*id, backend);
+    return selection_.preset.empty() || any_size || workload.in_full(*id, backend);
   }
   return !quick && !study && !lacks_size(UsualSizes(backend));
 }
@@ -90,29 +93,29 @@ bool IsTunable(const BenchmarkCase& benchmark) {
          !KnobsOf(*benchmark.kernel, benchmark.id.neurons).empty();
 }
 
-std::vector<BenchmarkCase> PickCases(const Catalogue& catalogue, const Pick& pick) {
-  const Picker picker(catalogue, pick);
+std::vector<BenchmarkCase> SelectCases(const Catalogue& catalogue, const Selection& selection) {
+  const Selector selector(catalogue, selection);
   const double host_bytes = AvailableMemoryBytes();
   std::vector<BenchmarkCase> cases;
   for (const Workload& workload : catalogue.workloads) {
     const auto add = [&](BenchmarkCase c) {
       c.workload = &workload;
       c.name = Name(c.id);
-      if (!picker.Includes(c.name, c.id)) return;
+      if (!selector.Includes(c.name, c.id)) return;
       if (c.unavailable.empty()) {
         c.unavailable = WhyItDoesNotFit(c, host_bytes);
         c.too_large = !c.unavailable.empty();
       }
       cases.push_back(std::move(c));
     };
-    workload.add_cases({catalogue.kernels, pick.sizes, add, host_bytes});
+    workload.add_cases({catalogue.kernels, selection.sizes, add, host_bytes});
   }
-  if (cases.empty()) RefuseEmptyPick(pick);
+  if (cases.empty()) RefuseEmptySelection(selection);
   return cases;
 }
 
 std::vector<BenchmarkCase> RunnableCases(const std::vector<BenchmarkCase>& cases,
-                                         const Pick& pick) {
+                                         const Selection& selection) {
   const auto refuse = [](const BenchmarkCase& c) {
     throw UserError(fmt::format("{} cannot run here: {}", c.name, c.unavailable));
   };
@@ -120,7 +123,7 @@ std::vector<BenchmarkCase> RunnableCases(const std::vector<BenchmarkCase>& cases
   for (const BenchmarkCase& c : cases) {
     if (c.unavailable.empty()) {
       runnable.push_back(c);
-    } else if (!pick.sizes.empty() && c.too_large && c.workload->times_kernel_alone) {
+    } else if (!selection.sizes.empty() && c.too_large && c.workload->times_kernel_alone) {
       refuse(c);
     }
   }

@@ -11,7 +11,7 @@ inline constexpr int kWorkloadVersion = 1;
 
 inline std::vector<std::string> PresetNames() { return {"quick", "study", "full"}; }
 
-struct Pick {
+struct Selection {
   std::string preset{};         // Empty for every benchmark.
   std::string filter{};         // An unanchored extended regular expression.
   std::vector<size_t> sizes{};  // Replace the usual sizes.
@@ -20,17 +20,17 @@ struct Pick {
 // Reads "576,9216". Throws UserError.
 std::vector<size_t> ParseSizes(std::string_view text);
 
-class Picker {
+class Selector {
  public:
   // The catalogue must outlive it. Throws UserError for an unknown preset or a wrong filter.
-  Picker(const Catalogue& catalogue, Pick pick);
+  Selector(const Catalogue& catalogue, Selection selection);
 
   // This also works on a stored row whose benchmark is gone. Other programs' rows have no `id`.
   [[nodiscard]] bool Includes(const std::string& name, const std::optional<BenchmarkId>& id) const;
 
  private:
   const Catalogue& catalogue_;
-  Pick pick_;
+  Selection selection_;
   Pattern filter_;
 };
 
@@ -42,10 +42,11 @@ inline bool MeasuresItsKernel(const BenchmarkCase& benchmark) {
 bool IsTunable(const BenchmarkCase& benchmark);
 
 // Includes the cases that cannot run here. Throws UserError for a wrong or empty selection.
-std::vector<BenchmarkCase> PickCases(const Catalogue& catalogue, const Pick& pick);
+std::vector<BenchmarkCase> SelectCases(const Catalogue& catalogue, const Selection& selection);
 
 // Returns the cases that can run. Throws UserError if none can, or if a population whose size was
 // asked for does not fit in memory.
-std::vector<BenchmarkCase> RunnableCases(const std::vector<BenchmarkCase>& cases, const Pick& pick);
+std::vector<BenchmarkCase> RunnableCases(const std::vector<BenchmarkCase>& cases,
+                                         const Selection& selection);
 
 }  // namespace spikebench

@@ -15,11 +15,15 @@ inputs:
   threshold:
     description: The slowdown that fails, such as 5%.
   budget:
-    description: The seconds after which no measurement starts.
+    description: The seconds after which measuring stops.
   policy:
     description: The policy file. The default is ci/gate.json, if it exists.
   strict:
     description: Set to true to fail unless every benchmark is decided and none is worse.
+  shard:
+    description: Measure only this part of the benchmarks, such as 2/4. A later job must merge all parts.
+  merge:
+    description: Set to true to give the verdict of the shards that have this job's artifact name.
   artifact:
     description: The name of the artifact with the reports. Give each job of a matrix its own.
     default: spikebench-gate
@@ -58,10 +62,13 @@ runs:
         SPIKEBENCH_URL: ${{ github.action_repository && format('{0}/{1}', github.server_url, github.action_repository) || '' }}
         SPIKEBENCH_DOWNLOAD: ${{ inputs.download }}
         ARTIFACT: ${{ inputs.artifact }}
+        SHARD: ${{ inputs.shard }}
       run: |
         "$GITHUB_ACTION_PATH/get-gate" "$RUNNER_TEMP/spikebench-tool"
         source "$GITHUB_ACTION_PATH/identity.sh"
         echo "base-key=spikebench-base-$(short_hash <<<"$ARTIFACT")-$(machine_hash)-" >>"$GITHUB_OUTPUT"
+        # The comment looks for names that start with the artifact's, and must not find a shard.
+        echo "artifact=${SHARD:+shard-${SHARD%%/*}-of--}$ARTIFACT" >>"$GITHUB_OUTPUT"
     # This comes before any code of the change runs.
     - name: Keep the gate
       if: ${{ inputs.cache == 'true' && steps.kept-tool.outputs.cache-hit != 'true' }}
@@ -72,13 +79,19 @@ runs:
     # Only a pull request meets the same base again.
     - name: Restore the base's build
       id: kept-base
-      if: ${{ inputs.cache == 'true' && github.event_name == 'pull_request' }}
+      if: ${{ inputs.cache == 'true' && inputs.merge != 'true' && github.event_name == 'pull_request' }}
       uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/spikebench-builds
         key: ${{ steps.tool.outputs.base-key }}
         restore-keys: ${{ steps.tool.outputs.base-key }}
-    - name: Measure both sides in pairs
+    - name: Fetch the shards
+      if: ${{ inputs.merge == 'true' }}
+      uses: actions/download-artifact@v7
+      with:
+        pattern: shard-*-of--${{ inputs.artifact }}
+        path: ${{ runner.temp }}/spikebench-shards
+    - name: Measure both sides in pairs, or merge the shards
       id: gate
       shell: bash
       env:
@@ -95,6 +108,8 @@ runs:
         SPIKEBENCH_BUDGET: ${{ inputs.budget }}
         SPIKEBENCH_POLICY: ${{ inputs.policy }}
         SPIKEBENCH_STRICT: ${{ inputs.strict }}
+        SPIKEBENCH_SHARD: ${{ inputs.shard }}
+        SPIKEBENCH_MERGE: ${{ inputs.merge == 'true' && format('{0}/spikebench-shards', runner.temp) || '' }}
       run: |
         export SPIKEBENCH=$RUNNER_TEMP/spikebench-tool/spikebench
         export SPIKEBENCH_OUT=$RUNNER_TEMP/spikebench-results
@@ -104,7 +119,7 @@ runs:
       if: ${{ !cancelled() }}
       uses: actions/upload-artifact@v6
       with:
-        name: ${{ inputs.artifact }}
+        name: ${{ steps.tool.outputs.artifact || inputs.artifact }}
         path: ${{ runner.temp }}/spikebench-results
         if-no-files-found: ignore
     - name: Keep the base's build

@@ -34,3 +34,21 @@
       - spikebench-results
     reports:
       junit: spikebench-results/junit.xml
+
+# For a run that is split over jobs: extend this with `parallel: N`, and the next with `needs`.
+.spikebench-shard:
+  extends: .spikebench-gate
+  variables:
+    SPIKEBENCH_SHARD: $CI_NODE_INDEX/$CI_NODE_TOTAL
+    SPIKEBENCH_OUT: spikebench-shards/$CI_NODE_INDEX
+  artifacts:
+    paths:
+      - spikebench-shards
+    reports: null
+
+.spikebench-merge:
+  extends: .spikebench-gate
+  # It must also run after a shard has failed, to report that.
+  when: always
+  variables:
+    SPIKEBENCH_MERGE: spikebench-shards

@@ -91,5 +91,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "git, openmpi-bin")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "pocl-opencl-icd, libbenchmark-dev, libfmt-dev, libgdk-pixbuf-2.0-dev, libhwy-dev, \
-libicu-dev, nlohmann-json3-dev")
+libicu-dev, libre2-dev, nlohmann-json3-dev, pkg-config")
 include(CPack)

@@ -57,7 +57,7 @@ struct KernelFacts {
   int registers = 0;
   double occupancy = 0;
   bool transfers = false;
-  bool turns = false;           // It sweeps back and forth.
+  bool reverses_sweep = false;  // It sweeps back and forth.
   DeviceClock clock{};          // Since the last call of Facts().
   const void* code = nullptr;   // The function that holds the hot loop.
   size_t updates_per_trip = 0;  // Of that loop; 0 if the compiler chose, or there are two.

@@ -54,7 +54,7 @@ ensure_build_packages() {
   if uses_apt; then
     install_packages g++ cmake make ninja-build ccache git pkg-config python3 libbenchmark-dev \
       libcli11-dev libfmt-dev libgdk-pixbuf-2.0-dev libgmock-dev libgtest-dev libhwy-dev \
-      libicu-dev nlohmann-json3-dev node-d3 opencl-clhpp-headers pocl-opencl-icd libopenmpi-dev \
+      libicu-dev libre2-dev nlohmann-json3-dev node-d3 opencl-clhpp-headers pocl-opencl-icd libopenmpi-dev \
       openmpi-bin librandom123-dev valgrind
     return
   fi
@@ -65,7 +65,7 @@ ensure_build_packages() {
   done
   if ((${#missing[@]} > 0)); then
     echo "Install these first: ${missing[*]}. The build also needs the development packages of" \
-      "Google Benchmark, Highway, nlohmann/json, CLI11, fmt, ICU and GoogleTest; environment.yml has them all." >&2
+      "Google Benchmark, Highway, nlohmann/json, CLI11, fmt, ICU, RE2 and GoogleTest; environment.yml has them all." >&2
     exit 2
   fi
 }

@@ -6,7 +6,7 @@
 
 namespace spikebench {
 
-// The quickest way to add weights that lie by source. An empty `isa` picks the machine's best.
+// The quickest way to add weights that lie by source. An empty `isa` selects the machine's best.
 AddWeights BestAddWeights(const std::string& isa);
 
 std::vector<DeliveryRecord> SimdDeliveries();
@@ -18,9 +18,10 @@ std::vector<BenchmarkCase> CpuArithmeticCeilings();
 std::vector<BenchmarkCase> CpuMemoryCeilings();
 
 // The two ceilings that bound a kernel with this tally: the peak for its vectors and threads, and a
-// bare sweep over as much data with the same share of writes. It `turns` if the kernel does.
+// bare sweep over as much data with the same share of writes. It goes back and forth if the kernel
+// does.
 std::unique_ptr<Trial> MakeComputeRoof(const Tally& kernel, Precision precision,
                                        const std::string& isa);
-std::unique_ptr<Trial> MakeMemoryRoof(const Tally& kernel, bool turns);
+std::unique_ptr<Trial> MakeMemoryRoof(const Tally& kernel, bool reverses_sweep);
 
 }  // namespace spikebench

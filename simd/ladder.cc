@@ -1,4 +1,4 @@
-// Compiles every design for every instruction set, and picks among them at run time.
+// Compiles every design for every instruction set, and selects among them at run time.
 #include <algorithm>
 #include <cstring>
 #include <limits>
@@ -52,7 +52,7 @@ void FitToCaches(const simd::CompiledDesign<Real>& compiled, const KernelSetup& 
   // Turning costs a few percent, so it pays only beyond the last cache that keeps up with the
   // arithmetic. That is L2, but for AVX-512 and a model without exponentials.
   const bool outruns_l2 = simd::IsAvx512(design) && !design.model.has_fast_math;
-  if (!Overflows<Real>(outruns_l2 ? 1 : 2, setup.neurons)) fitted.turns = false;
+  if (!Overflows<Real>(outruns_l2 ? 1 : 2, setup.neurons)) fitted.reverses_sweep = false;
 
   // Other cores share L3, so only half of it counts.
   const size_t whole = std::max(setup.neurons, setup.neurons_of_whole);
@@ -80,7 +80,7 @@ SweepDesign<Real> SweepFor(const simd::CompiledDesign<Real>& compiled, const Ker
   SweepDesign<Real> sweep{
       .sweep = compiled.sweep,
       .rates = design.rates,
-      .turns = design.order == simd::Order::kBackAndForth,
+      .reverses_sweep = design.order == simd::Order::kBackAndForth,
       .updates_per_trip = design.splits ? 0 : design.vectors_per_trip * design.lanes};
   if (design.tunable) FitToCaches(compiled, setup, sweep);
   return sweep;

@@ -68,12 +68,13 @@ class Streams {
 };
 
 std::unique_ptr<Trial> BandwidthTrial(size_t mix_index, size_t bytes, int threads,
-                                      bool turns = false) {
+                                      bool reverses_sweep = false) {
   const Mix& mix = kMixes.at(mix_index);
   const size_t own_bytes = bytes / static_cast<size_t>(threads);
   const size_t length = own_bytes / mix.read / sizeof(uint32_t) / kSweepUnit * kSweepUnit;
-  // With only a few sweeps, one that turns stays up to a quarter below its speed.
-  const size_t sweeps = DivideRoundingUp((turns ? 64 : 8) * kKilobyte * kKilobyte, own_bytes);
+  // With only a few sweeps, one that goes back and forth stays up to a quarter below its speed.
+  const size_t sweeps =
+      DivideRoundingUp((reverses_sweep ? 64 : 8) * kKilobyte * kKilobyte, own_bytes);
   const auto all =
       std::make_shared<std::vector<std::optional<Streams>>>(static_cast<size_t>(threads));
   OnThreads(threads, [&](size_t i) { (*all)[i].emplace(mix, length); });
@@ -81,7 +82,7 @@ std::unique_ptr<Trial> BandwidthTrial(size_t mix_index, size_t bytes, int thread
       CountSweeps(mix, static_cast<double>(length * mix.read * sizeof(uint32_t)) * threads,
                   static_cast<double>(sweeps));
   tally.threads_used = threads;
-  const auto sweep = turns ? &Streams::SweepBackAndForth : &Streams::Sweep;
+  const auto sweep = reverses_sweep ? &Streams::SweepBackAndForth : &Streams::Sweep;
   return MakeTrial({tally,
                     [=, loop = SweepLoopFor(mix_index)] {
                       OnThreads(threads,
@@ -166,7 +167,7 @@ BenchmarkCase WalkCeiling(const char* kind, size_t kilobytes, size_t streams) {
 
 }  // namespace
 
-std::unique_ptr<Trial> MakeMemoryRoof(const Tally& kernel, bool turns) {
+std::unique_ptr<Trial> MakeMemoryRoof(const Tally& kernel, bool reverses_sweep) {
   const auto distance = [&](const Mix& mix) {
     const Tally sweep = CountSweeps(mix, 1, 1);
     return std::abs(sweep.bytes_written / sweep.bytes - kernel.bytes_written / kernel.bytes);
@@ -177,7 +178,7 @@ std::unique_ptr<Trial> MakeMemoryRoof(const Tally& kernel, bool turns) {
   const double bytes =
       std::max(kernel.footprint - kernel.updates / CHAR_BIT, 4 * kKilobyte * kernel.threads_used);
   return BandwidthTrial(mix, static_cast<size_t>(bytes), static_cast<int>(kernel.threads_used),
-                        turns);
+                        reverses_sweep);
 }
 
 std::vector<BenchmarkCase> CpuMemoryCeilings() {

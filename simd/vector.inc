@@ -167,7 +167,7 @@ struct HeldPieces {
 };
 
 #if HWY_TARGET == HWY_AVX3
-// AVX-512 needs no memory access for each lane: one permutation picks from two registers.
+// AVX-512 needs no memory access for each lane: one permutation selects from two registers.
 template <size_t kRows, size_t kCount, class V = Vectors<float, kCount>>
 SPIKEBENCH_INLINE V LookupPiece(const HeldPieces<float, kRows>& table, size_t row,
                                 const Vectors<float, kCount>& shifted) {

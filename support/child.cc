@@ -33,6 +33,7 @@ constexpr std::streamoff kMostOutputBytes = std::streamoff{32} << 20;
 void BecomeProgram(const Launch& launch, char* const* arguments,
                    const std::array<int, 3>& streams) {
   if (launch.leads_a_group) setpgid(0, 0);
+  if (launch.signalling_descriptor >= 0) fcntl(launch.signalling_descriptor, F_SETOWN, -getpid());
   for (const std::string& variable : launch.variables) putenv(const_cast<char*>(variable.c_str()));
   const rlimit no_core_dump{};
   setrlimit(RLIMIT_CORE, &no_core_dump);
@@ -114,8 +115,8 @@ pid_t Spawn(const Launch& launch, const std::array<int, 3>& streams) {
   throw UserError(fmt::format("cannot run {}: {}", Printable(command[0]), std::strerror(error)));
 }
 
-Child::Child(Launch launch)
-    : launch_(std::move(launch)), deadline_(SecondsFromNow(launch_.timeout_s)) {
+Child::Child(Launch launch) : launch_(std::move(launch)), deadline_(launch_.deadline) {
+  SetTimeout(launch_.timeout_s);
   HoldInterrupts();
   constexpr int kNewFile = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC;
   const Descriptor input(open("/dev/null", O_RDONLY | O_CLOEXEC));
@@ -168,12 +169,36 @@ bool Child::IsDone() {
       std::filesystem::resize_file(streams_ / stream, 0, missing);
   }
   const uintmax_t progress = std::filesystem::file_size(launch_.progress_file, missing);
-  if (!missing && std::exchange(progress_, progress) < progress)
-    deadline_ = std::min(launch_.deadline, SecondsFromNow(launch_.timeout_s));
+  if (!missing && std::exchange(progress_, progress) < progress) SetTimeout(launch_.timeout_s);
   if (!launch_.last_words.empty() &&
       ReadStream(streams_ / "errors").find(launch_.last_words) != std::string::npos)
     deadline_ = std::min(deadline_, SecondsFromNow(3));
   return SteadyClock::now() >= deadline_;
+}
+
+bool Child::HasPaused() const {
+  siginfo_t info{};
+  return waitid(P_PID, static_cast<id_t>(pid_), &info, WSTOPPED | WNOHANG) == 0 && info.si_pid != 0;
+}
+
+void Child::Resume() const { kill(-pid_, SIGCONT); }
+
+void Child::SetTimeout(double seconds) {
+  launch_.timeout_s = seconds;
+  deadline_ = std::min(launch_.deadline, SecondsFromNow(seconds));
+}
+
+Usage Child::UsageSoFar() const {
+  Usage usage;
+  std::ifstream status(fmt::format("/proc/{}/status", pid_));
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> usage.peak_bytes;
+    if (word == "Threads:") status >> usage.threads;
+    if (word == "voluntary_ctxt_switches:") status >> usage.sleeps;
+  }
+  usage.peak_bytes *= kBytesPerUnitOfPeak;
+  std::ofstream(fmt::format("/proc/{}/clear_refs", pid_)) << 5;  // This resets the peak.
+  return usage;
 }
 
 Exit Child::Wait() {

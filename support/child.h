@@ -27,6 +27,7 @@ struct Launch {
   std::string last_words{};    // It is stopped soon after its errors show this.
   std::vector<std::string> variables{};  // Each is NAME=VALUE, for its environment.
   SteadyClock::time_point deadline = SteadyClock::time_point::max();  // No progress moves this.
+  int signalling_descriptor = -1;  // Its signals go to the program's group.
 };
 
 // Closes a file descriptor when it goes.
@@ -76,6 +77,16 @@ class Child {
   // Whether it has ended or run out of time. This also keeps its output from filling the disk, so
   // call it every kWatchSeconds.
   bool IsDone();
+
+  // Whether it has been stopped by a signal since the last call.
+  [[nodiscard]] bool HasPaused() const;
+  void Resume() const;
+
+  // It now counts as hung after this many more seconds.
+  void SetTimeout(double seconds);
+
+  // Its first thread's sleeps so far, its threads now, and its peak since the last call.
+  [[nodiscard]] Usage UsageSoFar() const;
 
   // Throws Interrupted, and UserError if there was no room for the output.
   Exit Wait();

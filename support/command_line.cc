@@ -89,7 +89,7 @@ Argument Command::Add(const std::string& usage, Value& value, const std::string&
   CLI::Option* option = app_->add_option(words.front(), value, help);
   option->type_name(words.size() > 1 ? words.back() : "");
   if constexpr (std::is_same_v<Value, std::vector<std::string>>) {
-    if (usage.starts_with('-')) option->allow_extra_args(false);
+    if (usage.starts_with('-') && !usage.ends_with("...")) option->allow_extra_args(false);
   } else if constexpr (std::is_same_v<Value, std::vector<double>>) {
     option->delimiter(',');
   } else if constexpr (!std::is_same_v<Value, std::optional<double>>) {

@@ -39,8 +39,8 @@ class Command {
   Command Subcommand(const std::string& name, const std::string& summary,
                      const std::vector<std::string>& examples = {});
 
-  // "--name VALUE" is an option and "NAME" a positional argument. command_line.cc lists the
-  // types of value.
+  // "--name VALUE" is an option and "NAME" a positional argument. "--name VALUE..." takes
+  // several words. command_line.cc lists the types of value.
   template <class Value>
   Argument Add(const std::string& usage, Value& value, const std::string& help);
 

@@ -35,13 +35,22 @@ void HoldInterrupts() {
   }
   struct sigaction action{};
   action.sa_handler = NoteSignal;
-  action.sa_flags = SA_RESTART | SA_NOCLDSTOP;
-  for (const int signal : {SIGCHLD, SIGINT, SIGTERM, SIGHUP}) {
+  action.sa_flags = SA_RESTART;
+  WakeOnPauses(false);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction before{};
     sigaction(signal, nullptr, &before);
     const bool under_nohup = signal == SIGHUP && before.sa_handler == SIG_IGN;
     if (!under_nohup) sigaction(signal, &action, nullptr);
   }
+}
+
+void WakeOnPauses(bool wakes) {
+  HoldInterrupts();
+  struct sigaction action{};
+  action.sa_handler = NoteSignal;
+  action.sa_flags = SA_RESTART | (wakes ? 0 : SA_NOCLDSTOP);
+  sigaction(SIGCHLD, &action, nullptr);
 }
 
 void SleepUntilSignal(SteadyClock::time_point deadline) {

@@ -15,6 +15,9 @@ struct Interrupted {
 // From now on SIGINT, SIGTERM and SIGHUP are held until the next SleepUntilSignal().
 void HoldInterrupts();
 
+// Whether SleepUntilSignal() also returns when a child is stopped. At first it does not.
+void WakeOnPauses(bool wakes);
+
 // Returns at the deadline, or sooner if a child has ended. Throws Interrupted, once for each
 // signal.
 void SleepUntilSignal(SteadyClock::time_point deadline);

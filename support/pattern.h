@@ -1,17 +1,20 @@
 #pragma once
 
-#include <regex.h>
-
 #include <memory>
 #include <string>
 
+namespace re2 {
+class RE2;
+}  // namespace re2
+
 namespace spikebench {
 
-// An unanchored POSIX extended regular expression, which may also use \d, \w and \s. A leading "-"
-// inverts it, as in Google Benchmark's filter. The empty one matches everything.
+// An unanchored regular expression in RE2's syntax. A leading "-" inverts it, as in Google
+// Benchmark's filter. The empty one matches everything.
 class Pattern {
  public:
-  // Throws UserError, also for a pattern that would take unbounded time or memory.
+  Pattern() = default;
+  // Throws UserError.
   explicit Pattern(const std::string& text);
 
   [[nodiscard]] bool Finds(const std::string& name) const;
@@ -19,7 +22,7 @@ class Pattern {
 
  private:
   std::string text_;
-  std::shared_ptr<regex_t> compiled_;
+  std::shared_ptr<const re2::RE2> compiled_;
 };
 
 }  // namespace spikebench

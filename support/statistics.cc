@@ -2,10 +2,49 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <numeric>
 
 namespace spikebench {
+namespace {
+
+// How many of the smallest values of the signed-rank sum have at most `tail` of the probability.
+size_t RanksToCut(size_t pairs, double tail) {
+  constexpr size_t kMostPairsCountedExactly = 100;
+  const auto n = static_cast<double>(pairs);
+  if (pairs > kMostPairsCountedExactly) {
+    // The normal approximation has heavier tails, so it errs towards a wider interval.
+    const double deviation = std::sqrt(n * (n + 1) * (2 * n + 1) / 24);
+    return static_cast<size_t>(
+        std::max(0.0, n * (n + 1) / 4 - NormalCriticalValue(tail) * deviation));
+  }
+  std::vector<double> chance(pairs * (pairs + 1) / 4 + 1);
+  chance[0] = std::exp2(-n);
+  for (size_t rank = 1; rank <= pairs; ++rank) {
+    for (size_t sum = chance.size() - 1; sum >= rank; --sum) chance[sum] += chance[sum - rank];
+  }
+  size_t cut = 0;
+  for (double total = chance[0]; total <= tail && cut + 1 < chance.size();) total += chance[++cut];
+  return cut;
+}
+
+}  // namespace
+
+Ratio SignedRankInterval(const std::vector<double>& log_ratios, double tail) {
+  std::vector<double> means;
+  for (size_t i = 0; i < log_ratios.size(); ++i) {
+    for (size_t j = 0; j <= i; ++j) means.push_back((log_ratios[i] + log_ratios[j]) / 2);
+  }
+  const double ratio = std::exp(Median(means));
+  const auto cut = static_cast<std::ptrdiff_t>(RanksToCut(log_ratios.size(), tail));
+  if (cut == 0) return {ratio, 0, std::numeric_limits<double>::infinity()};
+  const auto ranked = [&](std::vector<double>::iterator place) {
+    std::ranges::nth_element(means, place);
+    return std::exp(*place);
+  };
+  return {ratio, ranked(means.begin() + cut - 1), ranked(means.end() - cut)};
+}
 
 double Mean(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());

@@ -57,6 +57,10 @@ std::string Join(const std::vector<std::string>& parts, std::string_view separat
   return fmt::format("{}", fmt::join(parts, separator));
 }
 
+void AddOnce(std::vector<std::string>& lines, const std::string& line) {
+  if (!line.empty() && std::ranges::count(lines, line) == 0) lines.push_back(line);
+}
+
 std::string Replaced(std::string_view text, char letter, std::string_view by) {
   std::string result;
   for (const char& each : text) result += each == letter ? by : std::string_view(&each, 1);

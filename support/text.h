@@ -11,6 +11,9 @@ std::string_view Trim(std::string_view text);
 std::vector<std::string> Split(std::string_view text, char separator);
 std::string Join(const std::vector<std::string>& parts, std::string_view separator);
 
+// Adds a line, unless it is empty or there already.
+void AddOnce(std::vector<std::string>& lines, const std::string& line);
+
 std::string Replaced(std::string_view text, char letter, std::string_view by);
 
 // Whether one of the slash-separated parts of a benchmark's name is exactly `part`.

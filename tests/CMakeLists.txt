@@ -28,7 +28,8 @@ endfunction()
 
 spikebench_test_program(tool_tests
   tool/baseline_store_test.cc tool/compare_test.cc tool/control_group_test.cc
-  tool/history_test.cc tool/paired_test.cc tool/policy_test.cc tool/reader_test.cc
+  tool/history_test.cc tool/pairs_test.cc tool/policy_test.cc tool/reader_test.cc
+  tool/failures_test.cc tool/samples_file_test.cc tool/shards_test.cc
   tool/statistics_test.cc tool/verdict_test.cc fuzz/mutation_test.cc fuzz/parsers.cc)
 target_link_libraries(tool_tests PRIVATE spikebench_tool)
 target_compile_definitions(tool_tests PRIVATE SPIKEBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -1,6 +1,6 @@
 # What works on any Google Benchmark program.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-     explain/*.cc measure/*.cc render/*.cc results/*.cc verdict/*.cc)
+     explain/*.cc plan/*.cc programs/*.cc render/*.cc results/*.cc sample/*.cc verdict/*.cc)
 file(GLOB commands CONFIGURE_DEPENDS commands/*.cc)
 add_library(spikebench_tool STATIC ${sources} ${commands})
 target_link_libraries(spikebench_tool

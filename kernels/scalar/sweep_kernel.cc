@@ -37,7 +37,7 @@ class SweepKernel final : public NetworkKernel {
       : function_(design.own_sweep ? design.own_sweep : design.sweep),
         code_(design.own_sweep ? design.own_code : reinterpret_cast<const void*>(design.sweep)),
         updates_per_trip_(design.updates_per_trip),
-        reversed_steps_(design.turns ? kEveryOtherStep : 0),
+        reversed_steps_(design.reverses_sweep ? kEveryOtherStep : 0),
         fused_steps_(setup.tuning.fused_steps > 0 ? setup.tuning.fused_steps : kMaxStepsPerAdvance),
         tile_(TileOf(setup)),
         row_bytes_(StaggeredBytes(RoundUp(setup.neurons, kNeuronsPerWord) * sizeof(Real), 11)),
@@ -135,7 +135,9 @@ class SweepKernel final : public NetworkKernel {
   }
 
   KernelFacts Facts() override {
-    return {.turns = reversed_steps_ != 0, .code = code_, .updates_per_trip = updates_per_trip_};
+    return {.reverses_sweep = reversed_steps_ != 0,
+            .code = code_,
+            .updates_per_trip = updates_per_trip_};
   }
 
  private:

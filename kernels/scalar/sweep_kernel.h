@@ -39,7 +39,7 @@ struct SweepDesign {
   bool array_of_structs = false;
   RateMethod rates = RateMethod::kExact;
   size_t prefetch_bytes = 0;
-  bool turns = false;  // Every other step is reversed.
+  bool reverses_sweep = false;  // Every other step is reversed.
   size_t updates_per_trip = 0;
   // A hand-written kernel has these in place of `sweep`.
   std::function<void(const Sweep<Real>&, int steps)> own_sweep{};

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import subprocess
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
@@ -39,6 +40,25 @@ class CiScripts(RepositoryTest):
         suite = ElementTree.parse(self.folder / "out/junit.xml").getroot()[0]
         self.assertEqual(suite.get("failures"), "1")
         self.assertIn("slower, +10.0%", suite.find("testcase/failure").text)
+
+    def test_shards_leave_the_one_report_to_the_job_that_merges_them(self):
+        clone = self.pull_request(a=11, b=10, c=10)
+        codes = []
+        for number in (1, 2, 3, 4):  # One has no benchmark.
+            shard = {"SPIKEBENCH_SHARD": f"{number}/4", "SPIKEBENCH_OUT": f"../shards/{number}"}
+            done = subprocess.run(
+                SOURCE / "ci/run-gate", cwd=clone, env=self.env | shard, check=False
+            )
+            codes.append(done.returncode)
+        self.assertEqual(sorted(codes), [0, 0, 0, 1])
+        self.assertEqual((self.folder / "summary").read_text(), "")
+        self.env["SPIKEBENCH_MERGE"] = "shards"
+        self.run_program([SOURCE / "ci/run-gate"], 1)
+        self.assertIn("Regression: 1 slower, 2 same.", (self.folder / "summary").read_text())
+        shutil.rmtree(self.folder / f"shards/{codes.index(1) + 1}")
+        self.assertIn("of 4 is missing", self.run_program([SOURCE / "ci/run-gate"], 3).stdout)
+        shutil.rmtree(self.folder / "shards")
+        self.assertIn("no shard to merge", self.run_program([SOURCE / "ci/run-gate"], 2).stdout)
 
     def test_a_test_merge_is_not_blamed_for_what_main_gained_meanwhile(self):
         self.env["EVENT_BASE"] = self.commit(a=10)
@@ -129,6 +149,9 @@ class CiScripts(RepositoryTest):
         clone = self.shallow_clone("topic")
         done = self.run_program([SOURCE / "ci/run-gate"], 0, clone)
         self.assertIn("no commits of its own", done.stdout)
+        shard = ("SPIKEBENCH_SHARD=1/2", "SPIKEBENCH_OUT=shards/1")
+        self.run_program(["env", *shard, SOURCE / "ci/run-gate"], 0, clone)
+        self.run_program(["env", "SPIKEBENCH_MERGE=shards", SOURCE / "ci/run-gate"], 0, clone)
         self.env["SPIKEBENCH_BASE"] = "HEAD"
         self.run_program([SOURCE / "ci/run-gate"], 2, clone)
 

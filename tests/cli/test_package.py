@@ -45,7 +45,7 @@ class Package(CommandTest):
                 *(f"parallel/mpi/{h}.h" for h in ("lift", "shares", "world")),
             },
         )
-        self.assertNotIn("detail/tool/verdict/policy.h", files)
+        self.assertNotIn("detail/tool/plan/policy.h", files)
 
     @unittest.skipUnless((BIN / "spikebench-mpi").exists(), "this build has no MPI")
     def test_a_function_is_lifted_with_the_installed_headers_alone(self):

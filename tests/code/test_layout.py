@@ -21,12 +21,14 @@ USES = {
     "catalogue": ["cuda", "opencl", "parallel/openmp", "parallel/mpi"],
     "bench": ["catalogue"],
     "tool/results": ["support"],
-    "tool/verdict": ["tool/results"],
-    "tool/explain": ["tool/results"],
-    "tool/measure": ["tool/verdict"],
-    "tool/render": ["tool/verdict", "tool/explain"],
-    "tool/commands": ["tool/measure", "tool/render"],
-    "tool/suite": ["tool/measure", "tool/render", "catalogue"],
+    "tool/programs": ["tool/results"],
+    "tool/plan": ["tool/programs"],
+    "tool/verdict": ["tool/plan"],
+    "tool/sample": ["tool/verdict"],
+    "tool/explain": ["tool/sample"],
+    "tool/render": ["tool/explain"],
+    "tool/commands": ["tool/render"],
+    "tool/suite": ["tool/render", "catalogue"],
     "tool/commands/suite": ["tool/commands", "tool/suite"],
     "tool": ["tool/commands"],
 }
@@ -66,13 +68,19 @@ class Layout(unittest.TestCase):
 
     def test_an_include_that_points_the_wrong_way_is_found(self):
         for path, header in (
-            ("tool/verdict/policy.cc", "catalogue/catalogue.h"),
+            ("tool/plan/policy.cc", "catalogue/catalogue.h"),
             ("tool/commands/gate.cc", "tool/suite/suite_run.h"),
             ("kernels/kernel.h", "kernels/workloads/recognition/network.h"),
             ("bench/suite.cc", "tool/results/results.h"),
             ("simd/ladder.cc", "../cuda/device.h"),
         ):
             self.assertEqual(len(wrong_includes({path: f'#include "{header}"'})), 1, path)
+
+    def test_the_verdict_starts_no_process_and_reads_no_clock(self):
+        impure = re.compile(r'#include "tool/programs/|RunToEnd|SteadyClock|Seconds(FromNow|Since)')
+        verdict = {path: text for path, text in FILES.items() if part_of(path) == "tool/verdict"}
+        self.assertGreater(len(verdict), 10)
+        self.assertEqual([path for path, text in verdict.items() if impure.search(text)], [])
 
     def test_the_top_has_no_other_folders_of_code(self):
         builds = {cache.parent.name for cache in SOURCE.glob("*/CMakeCache.txt")}

@@ -4,10 +4,10 @@
 #include <stdexcept>
 
 #include "support/error.h"
+#include "tool/plan/policy_file.h"
 #include "tool/render/verdict_formats.h"
 #include "tool/results/json.h"
 #include "tool/results/results_file.h"
-#include "tool/verdict/policy_file.h"
 #include "tool/verdict/stored_samples.h"
 
 namespace spikebench {

@@ -15,9 +15,9 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-std::set<std::string> Names(const Pick& pick) {
+std::set<std::string> Names(const Selection& selection) {
   std::set<std::string> names;
-  for (const BenchmarkCase& benchmark : PickCases(CpuCatalogue(), pick)) {
+  for (const BenchmarkCase& benchmark : SelectCases(CpuCatalogue(), selection)) {
     EXPECT_TRUE(names.insert(benchmark.name).second) << benchmark.name;
   }
   return names;
@@ -69,15 +69,15 @@ TEST(Cases, TheQuickPresetHoldsTheMainRungsInAndOutOfCache) {
 
 TEST(Cases, TheFullPresetHoldsEveryKernel) {
   std::set<const KernelRecord*> kernels;
-  for (const BenchmarkCase& c : PickCases(CpuCatalogue(), {.preset = "full"}))
+  for (const BenchmarkCase& c : SelectCases(CpuCatalogue(), {.preset = "full"}))
     kernels.insert(c.kernel);
   kernels.erase(nullptr);
   EXPECT_EQ(kernels.size(), CpuCatalogue().kernels.size());
 }
 
 TEST(Cases, APickAlsoJudgesNamesThatNoLongerExist) {
-  const auto includes = [](const Pick& pick, const std::string& name) {
-    return Picker(CpuCatalogue(), pick).Includes(name, ParseBenchmarkId(name));
+  const auto includes = [](const Selection& selection, const std::string& name) {
+    return Selector(CpuCatalogue(), selection).Includes(name, ParseBenchmarkId(name));
   };
   EXPECT_TRUE(includes({.preset = "quick"}, "step/wilson/simd/retired/f32/n:9216"));
   EXPECT_FALSE(includes({.preset = "quick"}, "step/wilson/simd/retired/f64/n:9216"));
@@ -87,7 +87,7 @@ TEST(Cases, APickAlsoJudgesNamesThatNoLongerExist) {
 
 TEST(Cases, EveryNameReadsBackAsItsIdentity) {
   const Catalogue catalogue = LoadCatalogue(Devices::kListOnly);
-  const std::vector<BenchmarkCase> cases = PickCases(catalogue, {});
+  const std::vector<BenchmarkCase> cases = SelectCases(catalogue, {});
   EXPECT_GT(cases.size(), 1000);
   for (const BenchmarkCase& c : cases) {
     const BenchmarkId read = ParseBenchmarkId(c.name).value_or(BenchmarkId());

@@ -14,11 +14,11 @@ TEST(BackAndForth, GivesWhatSweepsGiveThatAllGoForth) {
   constexpr size_t kShort = 499;
   constexpr size_t kLong = 401 * kShort;
   constexpr size_t kSteps = 5;
-  const auto turns = [](const KernelId& id) {
+  const auto reverses_sweep = [](const KernelId& id) {
     return id.backend == "simd" && (id.variant == "best" || id.variant == "back_and_forth");
   };
   for (const char* model : {"izhikevich", "adex"}) {
-    for (const Subject& subject : SubjectsOf(model, turns)) {
+    for (const Subject& subject : SubjectsOf(model, reverses_sweep)) {
       SCOPED_TRACE(subject.name);
       std::vector<Neuron> neurons(kShort);
       for (size_t i = 0; i < kShort; ++i) neurons[i] = SettledNeuron(*subject.record->model, i);
@@ -46,10 +46,10 @@ TEST(BackAndForth, ReversesEveryOtherStepHoweverTheStepsAreGrouped) {
   };
   const Subject subject = SubjectsOf("izhikevich").front();
   const auto kernel = MakeSweepKernel<float>(*subject.record->model, subject.Setup(64),
-                                             {.turns = true, .own_sweep = note});
+                                             {.reverses_sweep = true, .own_sweep = note});
   for (const int steps : {1, 1, 3, 2, 1}) kernel->Advance(steps);
   EXPECT_EQ(directions, "><><><><");
-  EXPECT_TRUE(kernel->Facts().turns);
+  EXPECT_TRUE(kernel->Facts().reverses_sweep);
 }
 
 }  // namespace

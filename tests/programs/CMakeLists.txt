@@ -37,8 +37,8 @@ if(SPIKEBENCH_SUITE AND NOT SPIKEBENCH_SANITIZE)
     target_link_options(tool_with_a_gpu PRIVATE LINKER:--wrap=_ZN10spikebench4cuda11ProbeDeviceEv)
   endif()
 
-  add_executable(resample resample.cc)
-  target_link_libraries(resample PRIVATE spikebench_tool)
+  add_executable(replay replay.cc)
+  target_link_libraries(replay PRIVATE spikebench_tool)
 endif()
 
 if(SPIKEBENCH_HAVE_MPI)

@@ -3,8 +3,8 @@
 #include "support/error.h"
 #include "support/text.h"
 #include "tests/tool/runs.h"
+#include "tool/plan/policy_file.h"
 #include "tool/render/phrases.h"
-#include "tool/verdict/policy_file.h"
 #include "tool/verdict/stored_samples.h"
 
 namespace spikebench {
@@ -137,7 +137,7 @@ TEST(Policy, AppliesEachOfManyRenamesOnceAndInOrder) {
   EXPECT_EQ(Renamed(policy, "f/a/x/8"), "f/b/8/b");
   for (int i = 0; i < 10000; ++i) {
     const std::string from = "old/" + std::to_string(i);
-    policy.renames.Add(from, {from, "new/" + std::to_string(i)});
+    policy.renames.Add({from, "new/" + std::to_string(i)});
   }
   EXPECT_THAT(policy.renames.index.Find("old/77/real_time"), ElementsAre(80));
   EXPECT_EQ(Renamed(policy, "old/77/real_time"), "new/77/real_time");
@@ -151,17 +151,18 @@ TEST(Filter, TakesClassEscapesAndALeadingMinus) {
   EXPECT_FALSE(Pattern("-sort").Finds("quick_sort"));
 }
 
-TEST(Filter, RefusesWhatWouldExhaustTheStackOrTheMemory) {
+TEST(Filter, NeverExhaustsTheStackOrTheMemory) {
   const auto times = [](const std::string& part, int count) {
     std::string text;
     for (int i = 0; i < count; ++i) text += part;
     return text;
   };
   for (const std::string& text :
-       {times("(", 100000) + times(")", 100000), "a" + times("{200}", 4), "a" + times("+", 40),
-        times("(^|$)", 40), times("(a*)*", 3), times("a|", 100000), std::string(R"((a+)\1)")}) {
+       {"a" + times("{200}", 4), "a" + times("+", 40), std::string(R"((a+)\1)")}) {
     EXPECT_THROW(Pattern{text}, UserError) << text.substr(0, 20);
   }
+  EXPECT_FALSE(Pattern(times("(a*)*", 3) + "b").Finds(times("a", 100000)));
+  EXPECT_TRUE(Pattern(times("(^|$)", 40)).Finds("a"));
   EXPECT_TRUE(Pattern(times("^some/name$|", 300) + "b").Finds("b"));
 }
 

@@ -1,9 +1,6 @@
-// The table of verdicts in docs/gate.md, and the order in which samples are taken.
+// The table of verdicts in docs/gate.md.
 #include <gmock/gmock.h>
 
-#include <deque>
-
-#include "tool/measure/scheduler.h"
 #include "tool/render/phrases.h"
 #include "tool/render/verdict_formats.h"
 
@@ -40,6 +37,10 @@ TEST(Verdicts, FollowTheTable) {
                 "inconclusive", 0, 3);
   ExpectVerdict({.findings = {open, open, same}, .out_of_time = true}, "Undecided", "inconclusive",
                 3, 3);
+  ExpectVerdict({.findings = {same}, .gaps = {"x"}}, "Undecided", "inconclusive", 3, 3);
+  const Finding nearly = RowAt(1.01, 0.98, 1.04);
+  ExpectVerdict({.findings = {nearly, nearly, same}, .out_of_time = true}, "No regression found",
+                "inconclusive", 0, 3);
   ExpectVerdict({.findings = {suspect, same, same}}, "Undecided", "inconclusive", 3, 3);
   ExpectVerdict({.findings = {open}, .not_comparable = "x", .saved_baseline = true},
                 "Baseline saved", "not_comparable", 0, 0);
@@ -50,43 +51,6 @@ TEST(Verdicts, FollowTheTable) {
 TEST(Verdicts, ARowThatIsSurelySlowerReadsDifferentlyFromAnUnknownOne) {
   EXPECT_EQ(VerdictText(RowAt(1.025, 1.01, 1.04)), "borderline");
   EXPECT_EQ(VerdictText(RowAt(1.025, 0.9, 1.2)), "inconclusive");
-}
-
-class Counting final : public Question {
- public:
-  Counting(char name, Need need, std::string& log) : name_(name), need_(need), log_(log) {}
-  [[nodiscard]] Need Needs() const override { return left_ > 0 ? need_ : Need::kNothing; }
-  Running Start(int /*core*/, std::mt19937& /*random*/) override {
-    log_ += name_;
-    --left_;
-    return {};
-  }
-
- private:
-  char name_;
-  Need need_;
-  std::string& log_;
-  int left_ = 2;
-};
-
-std::string OrderOfSamples(Schedule schedule) {
-  std::string log;
-  std::deque<Counting> all;
-  std::vector<Question*> questions;
-  for (const auto& [name, need] : {std::pair('a', Need::kIfThereIsTime),
-                                   std::pair('b', Need::kRequired), std::pair('c', Need::kRequired),
-                                   std::pair('d', Need::kUrgent), std::pair('e', Need::kUrgent)}) {
-    questions.push_back(&all.emplace_back(name, need, log));
-  }
-  schedule.in_rounds = true;
-  TakeSamples(questions, schedule);
-  return log;
-}
-
-TEST(TakeSamples, FinishesEachSuspectFirstAndKeepsToItsLimits) {
-  EXPECT_EQ(OrderOfSamples({}), "ddeebcbcaa");
-  EXPECT_EQ(OrderOfSamples({.budget = {}}), "ddeebcbc");
-  EXPECT_EQ(OrderOfSamples({.hard_limit = {}}), "");
 }
 
 }  // namespace

@@ -6,19 +6,20 @@
 #include "support/table.h"
 #include "support/terminal.h"
 #include "support/text.h"
-#include "tool/commands/candidate_options.h"
+#include "tool/commands/program_options.h"
 #include "tool/commands/verdict_options.h"
 #include "tool/results/baseline_store.h"
 #include "tool/results/json.h"
 #include "tool/results/machine.h"
 #include "tool/results/results_file.h"
 #include "tool/results/several_programs.h"
+#include "tool/sample/sampler.h"
 
 namespace spikebench {
 namespace {
 
 struct BaselineOptions {
-  CandidateOptions run;
+  ProgramOptions run;
   std::string policy;
   std::string from;
   std::string folder = DefaultBaselineFolder();
@@ -65,7 +66,7 @@ int SaveFromFile(const BaselineOptions& options, const Policy& policy) {
   std::vector<Results> runs = SplitPrograms(ReadResults(options.from));
   if (options.run.programs.programs.size() > (runs.size() == 1 ? 1 : 0))
     throw UserError("with --from, one --program may name the program of a file that has only one");
-  const Selection selection(policy);
+  const NameFilter selection(policy);
   for (Results& run : runs) {
     ShowWarnings(run);
     NameItsProgram(run, options);
@@ -79,7 +80,7 @@ int SaveFromFile(const BaselineOptions& options, const Policy& policy) {
                   [&](const Benchmark& row) { return !selection.Includes(row.name); });
   }
   if (std::ranges::all_of(runs, [](const Results& run) { return run.benchmarks.empty(); }))
-    throw UserError("the pick matches nothing in " + runs.front().source);
+    throw UserError("the selection matches nothing in " + runs.front().source);
   if (std::ranges::count_if(runs, ReportFailures) > 0) return RefuseFailures();
   std::vector<Path> files;
   for (const Results& run : runs)
@@ -87,48 +88,47 @@ int SaveFromFile(const BaselineOptions& options, const Policy& policy) {
   return ReportSaved(runs, files, options);
 }
 
-int SaveGpuCodeAlone(const Candidate& candidate, const GpuCode& code,
-                     const BaselineOptions& options) {
-  PrintMessage("No time is saved, as " + candidate.why_nothing_runs + ".");
-  const std::string file = code.save(options.folder);
+int SaveGpuCodeAlone(const ProgramUnderTest& tested, const BaselineOptions& options) {
+  PrintMessage("No time is saved, as " + tested.why_nothing_runs + ".");
+  const Counts code = tested.count_gpu_code();
+  const std::string file = SaveGpuCode(tested, code, options.folder);
   PrintResult(
       options.format == "json"
-          ? Document({{"schema", 1}, {"files", Json::array({file})}, {"saved", code.kernels}})
-          : fmt::format("Saved the counts of {} to {}.\n", CountOf(code.kernels, "CUDA kernel"),
+          ? Document({{"schema", 1}, {"files", Json::array({file})}, {"saved", code.rows.size()}})
+          : fmt::format("Saved the counts of {} to {}.\n", CountOf(code.rows.size(), "CUDA kernel"),
                         Printable(file)));
   return 0;
 }
 
 int Save(const BaselineOptions& options) {
-  const Policy policy =
-      SettingsOf(LoadPolicy({.policy = options.policy}, Policy().threshold), options.run.programs)
-          .policy;
+  const RunSettings settings =
+      SettingsOf(LoadPolicy({.policy = options.policy}, Policy().threshold), options.run.programs);
+  const Policy& policy = settings.policy;
   if (!options.from.empty()) return SaveFromFile(options, policy);
-  std::vector<Candidate> candidates = SelectCandidates(options.run, policy);
-  const BaselineSettings settings{options.folder, MethodOf(options.run.programs), policy.build};
+  std::vector<ProgramUnderTest> programs = SelectPrograms(options.run, policy);
   const bool only_counts = settings.method == Method::kCounts;
-  if (const Candidate& first = candidates.front();
-      first.gpu_code && !first.why_nothing_runs.empty() && settings.Allows(Method::kCounts))
-    return SaveGpuCodeAlone(first, *first.gpu_code, options);
-  for (Candidate& candidate : candidates) {
-    const Stored stored = LoadStored(candidate, settings, {});
-    if (stored.times && !only_counts) RequireSameTuning(*stored.times, candidate.context);
+  if (const ProgramUnderTest& first = programs.front();
+      first.count_gpu_code && !first.why_nothing_runs.empty() && settings.Allows(Method::kCounts))
+    return SaveGpuCodeAlone(first, options);
+  for (ProgramUnderTest& tested : programs) {
+    const Stored stored = LoadStored(tested, options.folder, settings, {});
+    if (stored.times && !only_counts) RequireSameTuning(*stored.times, tested.context);
     RequireWritable(only_counts ? stored.counts_file
-                                : BaselineFile(options.folder, candidate.context));
+                                : BaselineFile(options.folder, tested.context));
   }
   std::vector<Results> runs;
-  for (Candidate& candidate : candidates)
-    runs.push_back(MeasureCandidate(candidate, only_counts ? 1 : candidate.processes));
+  for (ProgramUnderTest& tested : programs)
+    runs.push_back(MeasureAlone(tested, only_counts ? 1 : tested.processes));
   if (std::ranges::count_if(runs, ReportFailures) > 0) return RefuseFailures();
   std::vector<Path> files;
   std::vector<std::string> notes;
   for (size_t i = 0; i < runs.size(); ++i) {
-    const Saved saved = SaveCandidate(candidates[i], runs[i], settings);
+    const Saved saved = SaveProgram(programs[i], runs[i], options.folder, settings, CountAlone);
     std::ranges::copy(saved.files, std::back_inserter(files));
     for (const std::string& note : saved.notes) AddOnce(notes, note);
     try {
-      if (const auto& code = candidates[i].gpu_code; code && settings.Allows(Method::kCounts))
-        files.push_back(code->save(options.folder));
+      if (programs[i].count_gpu_code && settings.Allows(Method::kCounts))
+        files.push_back(SaveGpuCode(programs[i], programs[i].count_gpu_code(), options.folder));
     } catch (const CannotRunHere& cause) {
       notes.push_back(fmt::format("The CUDA kernels' code was not counted, as {}.", cause.what()));
     }
@@ -191,7 +191,7 @@ void AddBaseline(Command& program, SuiteAdder suite) {
   Command save =
       baseline.Subcommand("save", "Measure, and replace those rows of the baseline", examples);
   BaselineOptions& options = save.Runs(Save);
-  AddCandidateOptions(save, options.run, suite);
+  AddProgramOptions(save, options.run, suite);
   AddBaselineOptions(save, options.run, options.folder,
                      "Save only what this way of comparing needs (default: all)");
   save.Add("--from FILE", options.from, "Adopt these results, for the machine that they name");

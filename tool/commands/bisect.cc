@@ -8,11 +8,12 @@
 #include "tool/commands/commands.h"
 #include "tool/commands/gate_options.h"
 #include "tool/commands/verdict_options.h"
-#include "tool/measure/diagnosis.h"
-#include "tool/measure/independence.h"
+#include "tool/explain/diagnosis.h"
 #include "tool/render/causes.h"
 #include "tool/render/phrases.h"
 #include "tool/results/json.h"
+#include "tool/sample/sampler.h"
+#include "tool/verdict/judge.h"
 
 namespace spikebench {
 namespace {
@@ -37,12 +38,11 @@ class Bisection {
         last_good_(good_),
         suspects_(repository_.CommitsBetween(good_, repository_.Resolve(options.bad))) {
     settings_.policy.accepted = {};
-    settings_.finds_causes = false;
   }
 
   // The benchmark that lost most between the two ends, which alone is followed from then on.
   std::optional<Finding> FindWorst() {
-    const Comparison ends = Measure(suspects_.back());
+    const Comparison ends = Compare(suspects_.back());
     const auto worst = std::ranges::find_if(ends.findings, [](const Finding& finding) {
       return finding.change == Change::kSlower || (finding.hung && finding.base_ns);
     });
@@ -87,15 +87,11 @@ class Bisection {
   // What the first slow commit changed in the benchmark, against the last that is not slow.
   void FindCauses(Finding& worst) {
     if (worst.change != Change::kSlower) return;
-    ProgramPair pair = Programs(last_good_, suspects_.back()).front();
-    SeparateSides(pair.base.program, pair.now.program);
-    SelectBenchmarks(pair.base, pair.now, settings_);
-    if (pair.base.listing.benchmarks.empty() || pair.now.listing.benchmarks.empty()) return;
+    const Plan plan = PlanTwoBuilds(Programs(last_good_, suspects_.back()), settings_);
+    if (!plan.rows.front().sides[1].runs) return;
     std::vector<Finding> findings = {worst};
-    DiagnoseSlower(findings, [&](const Finding& /*finding*/) {
-      return BothSides<Entrant>{{{pair.base.program, pair.base.listing.benchmarks.front()},
-                                 {pair.now.program, pair.now.listing.benchmarks.front()}}};
-    });
+    findings.front().row = 0;
+    DiagnoseSlower(plan, findings);
     worst = findings.front();
   }
 
@@ -136,13 +132,14 @@ class Bisection {
     return pairs;
   }
 
-  Comparison Measure(const std::string& commit) {
-    return CompareBuilds(Programs(good_, commit), settings_).comparison;
+  Comparison Compare(const std::string& commit) {
+    const Plan plan = PlanTwoBuilds(Programs(good_, commit), settings_);
+    return Judge(plan, Measure(plan, settings_));
   }
 
   std::optional<bool> IsSlower(const std::string& commit) {
     try {
-      const Finding finding = Measure(commit).findings.front();
+      const Finding finding = Compare(commit).findings.front();
       if (finding.hung) return true;
       // An open answer lies near half of the loss, so either side of it names a large part.
       if (finding.ratio && std::isfinite(finding.ratio->high)) {
@@ -165,7 +162,7 @@ class Bisection {
   }
 
   Repository repository_;
-  PairedSettings settings_;
+  RunSettings settings_;
   Builds builds_;
   std::string good_;
   std::string last_good_;

@@ -7,10 +7,10 @@
 
 namespace spikebench {
 
-class SuitePicker;
+class SuiteSelector;
 
 // Gives a command the suite's options. It is null in a build without the suite.
-using SuiteAdder = std::shared_ptr<SuitePicker> (*)(Command& command, bool is_for_check);
+using SuiteAdder = std::shared_ptr<SuiteSelector> (*)(Command& command, bool is_for_check);
 
 // For any Google Benchmark program.
 void AddCheck(Command& program, SuiteAdder suite);
@@ -41,7 +41,7 @@ void AddTrain(Command& program);
 void AddGlyphs(Command& program);
 
 // A SuiteAdder.
-std::shared_ptr<SuitePicker> AddSuiteOptions(Command& command, bool is_for_check);
+std::shared_ptr<SuiteSelector> AddSuiteOptions(Command& command, bool is_for_check);
 
 // A NameLister for KERNEL, OPENCL_KERNEL, MODEL, BACKEND and MACHINE.
 std::vector<std::string> NamesInCatalogue(std::string_view placeholder);

@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "support/error.h"
-#include "tool/measure/repository.h"
+#include "tool/programs/repository.h"
 
 namespace spikebench {
 namespace {

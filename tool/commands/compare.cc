@@ -22,7 +22,7 @@ int Compare(const CompareOptions& options) {
   Policy policy = LoadPolicy(options.verdict, kFileThreshold);
   policy.filter = options.filter;
   if (!options.exclude.empty()) policy.exclude = options.exclude;
-  const Selection selection(policy);
+  const NameFilter selection(policy);
   std::future<Results> reading = std::async(ReadResults, Path(options.now));
   Results base = ReadResults(options.base);
   Results now = reading.get();

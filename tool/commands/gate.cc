@@ -1,9 +1,17 @@
 #include <fmt/format.h>
 
+#include "support/text.h"
 #include "tool/commands/commands.h"
 #include "tool/commands/gate_options.h"
 #include "tool/commands/verdict_options.h"
-#include "tool/verdict/policy_file.h"
+#include "tool/plan/policy_file.h"
+#include "tool/plan/samples_file.h"
+#include "tool/programs/program_cache.h"
+#include "tool/results/machine.h"
+#include "tool/results/several_programs.h"
+#include "tool/sample/sampler.h"
+#include "tool/verdict/judge.h"
+#include "tool/verdict/shards.h"
 
 namespace spikebench {
 namespace {
@@ -14,9 +22,28 @@ struct GateOptions {
   std::string against;
   bool merge_base = false;
   std::string base_policy;
+  std::vector<std::string> merge;
   PairingOptions gate;
   VerdictOptions verdict;
 };
+
+constexpr BothSides<const char*> kFilesOfSides = {"base.json", "new.json"};
+
+void WriteSides(const Plan& plan, const std::vector<JudgedPart>& parts,
+                const VerdictOptions& options) {
+  for (size_t side = 0; side < 2 && !options.out.empty(); ++side) {
+    std::vector<Results> programs;
+    for (size_t i = 0; i < parts.size(); ++i) {
+      if (plan.parts[i].is_gpu_code) continue;
+      programs.push_back(parts[i].sides[side]);
+      std::erase_if(programs.back().benchmarks,
+                    [](const Benchmark& row) { return row.has_only_a_count; });
+      if (parts.size() > 1) programs.back().context[kProgramKey] = {plan.parts[i].name};
+    }
+    WritePublishedResults(Path(options.out) / kFilesOfSides[side],
+                          JoinPrograms(std::move(programs)));
+  }
+}
 
 class GateCall {
  public:
@@ -49,21 +76,30 @@ class GateCall {
     }
   }
 
-  [[nodiscard]] int Run(std::vector<ProgramPair> programs) const {
-    Compared run = CompareBuilds(std::move(programs), settings_);
-    run.comparison.policy_file = PolicyFile();
-    run.comparison.policy_edits = edits_;
-    WarnOfUnusedEntries(run.comparison, Rules(), base_policy_);
-    if (!verdict_.out.empty()) {
-      WritePublishedResults(Path(verdict_.out) / "base.json", run.base);
-      WritePublishedResults(Path(verdict_.out) / "new.json", run.now);
-    }
-    return Conclude(std::move(run.comparison), verdict_, {});
+  // Without `commits`, shards know each other by their programs' bytes.
+  [[nodiscard]] int Run(const std::vector<ProgramPair>& programs,
+                        const std::string& commits = "") const {
+    const SteadyClock::time_point limit = SecondsFromNow(settings_.budget_s.value_or(1e9));
+    RecordedRun run{PlanTwoBuilds(programs, settings_)};
+    Plan& plan = run.plan;
+    plan.base_policy = base_policy_;
+    plan.policy_file = PolicyFile();
+    plan.policy_edits = edits_;
+    plan.subject = commits;
+    for (size_t i = 0; i < programs.size() && commits.empty() && plan.shard.count > 1; ++i)
+      plan.subject +=
+          FingerprintOf(programs[i].base.program) + FingerprintOf(programs[i].now.program);
+    run.log = Measure(plan, settings_);
+    const std::vector<JudgedPart> parts = JudgeParts(plan, run.log);
+    Comparison comparison = Combine(plan, parts);
+    DiagnoseAndRecord(run, comparison, verdict_, limit);
+    WriteSides(plan, parts, verdict_);
+    return Conclude(std::move(comparison), verdict_, {});
   }
 
  private:
   VerdictOptions verdict_;
-  PairedSettings settings_;
+  RunSettings settings_;
   Policy base_policy_;
   std::vector<std::string> edits_;
 };
@@ -76,8 +112,8 @@ int GatePrograms(const GateOptions& options) {
   }
   const Policy& policy = call.Rules();
   if (!std::filesystem::is_directory(options.base) || !std::filesystem::is_directory(options.now))
-    return call.Run({{"", SideOf(options.base, options.base, policy),
-                      SideOf(options.now, options.now, policy)}});
+    return call.Run({{"", BuildOf(options.base, options.base, policy),
+                      BuildOf(options.now, options.now, policy)}});
   if (policy.programs.empty())
     throw UserError("with two folders, name the programs in them with --program");
   return call.Run(PairPrograms({options.base, options.base, policy.programs},
@@ -115,24 +151,67 @@ int GateAgainstCommit(const GateOptions& options) {
                     Printable(repository.Describe(commit))));
   }
   call.CompareWithBasePolicy(repository.FileAt(commit, call.PolicyFile()), "the base's policy");
+  const std::string commits =
+      options.gate.shard.empty() ? commit : commit + ".." + repository.State();
   // The working tree is copied first, so the user can go on editing.
   const Tree now{"The working tree", builds.OfWorkingTree(), call.Rules().programs};
   return call.Run(
       PairPrograms(BuiltBase(builds, repository.Describe(commit), commit, call, options.gate), now,
-                   call.Rules()));
+                   call.Rules()),
+      commits);
+}
+
+// The shards stopped measuring once their own rules were met, so only those can judge them.
+void RequireSameRules(const VerdictOptions& given, const Policy& recorded) {
+  Policy asked = LoadPolicy(given, recorded.threshold);
+  asked.filter = recorded.filter;
+  asked.exclude = recorded.exclude;
+  if (given.policy.empty() ? asked.threshold == recorded.threshold : HaveSameRules(asked, recorded))
+    return;
+  throw UserError(
+      "the shards were measured under another policy or threshold; leave those out, or give them "
+      "to each shard");
+}
+
+int MergeFolders(const GateOptions& options) {
+  std::vector<Shard> shards;
+  std::vector<std::string> unread;
+  for (const Path folder : options.merge) {
+    try {
+      shards.push_back({Shown(folder), ReadSamples(folder / kSamplesFile)});
+    } catch (const UserError& error) {
+      unread.emplace_back(error.what());
+    }
+  }
+  if (shards.empty()) throw UserError("there is no shard to merge: " + Join(unread, "; "));
+  RecordedRun run = MergeShards(shards);
+  std::ranges::move(unread, std::back_inserter(run.plan.gaps));
+  RequireSameRules(options.verdict, run.plan.policy);
+  const std::vector<JudgedPart> parts = JudgeParts(run.plan, run.log);
+  if (!options.verdict.out.empty())
+    WriteSamples(Path(options.verdict.out) / kSamplesFile, run.plan, run.log);
+  WriteSides(run.plan, parts, options.verdict);
+  return Conclude(Combine(run.plan, parts), options.verdict, {});
 }
 
 int Gate(const GateOptions& options) {
-  RemoveOldReports(options.verdict);
-  for (const char* samples : {"base.json", "new.json"}) {
-    std::error_code missing;
+  for (const Path folder : options.merge) {
     if (!options.verdict.out.empty())
-      std::filesystem::remove(Path(options.verdict.out) / samples, missing);
+      RequireNotAnInput(Path(options.verdict.out) / kSamplesFile, {folder / kSamplesFile});
+  }
+  RemoveOldReports(options.verdict, {kFilesOfSides[0], kFilesOfSides[1], kSamplesFile});
+  if (!options.merge.empty()) {
+    if (options.gate == PairingOptions() &&
+        (options.base + options.against + options.base_policy).empty() && !options.merge_base)
+      return MergeFolders(options);
+    throw UserError(
+        "--merge measures nothing, so give the programs and their options to each shard instead");
   }
   if (!options.against.empty() && options.base.empty()) return GateAgainstCommit(options);
   if (options.against.empty() && !options.now.empty() && !options.merge_base)
     return GatePrograms(options);
-  throw UserError("give either two programs or --against REF; see `spikebench gate --help`");
+  throw UserError(
+      "give two programs, or --against REF, or --merge DIR...; see `spikebench gate --help`");
 }
 
 }  // namespace
@@ -141,7 +220,9 @@ void AddGate(Command& program) {
   Command command = program.Subcommand(
       "gate", "Measure two builds of any Google Benchmark program in pairs",
       {"spikebench gate old/bench new/bench", "spikebench gate --against HEAD --filter wilson/simd",
-       "spikebench gate --against origin/main --merge-base --build 'make bench' --program bench"});
+       "spikebench gate --against origin/main --merge-base --build 'make bench' --program bench",
+       "spikebench gate --against origin/main --shard 1/4 --out shard-1",
+       "spikebench gate --merge shard-*"});
   GateOptions& options = command.Runs(Gate);
   command.Add("BASE_PROGRAM", options.base, "The program before the change, or a folder of them");
   command.Add("NEW_PROGRAM", options.now, "The program after it");
@@ -151,6 +232,9 @@ void AddGate(Command& program) {
   AddPairingOptions(command, options.gate);
   AddMethodOption(command, options.gate,
                   "Compare times in pairs (default), instructions, or times taken apart");
+  AddShardOption(command, options.gate);
+  command.Add("--merge DIR...", options.merge,
+              "Give one verdict from the --out folders of all shards");
   AddVerdictOptions(command, options.verdict, Policy().threshold);
   command.Add("--base-policy FILE", options.base_policy,
               "With two programs: the base's policy, whose acceptances have lapsed");

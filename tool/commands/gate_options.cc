@@ -1,13 +1,29 @@
 #include "tool/commands/gate_options.h"
-#include "support/text.h"
-#include "tool/measure/candidate.h"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 
-namespace spikebench {
+#include "support/text.h"
+#include "tool/plan/program_under_test.h"
 
-void AddSelectionOptions(Command& command, PairingOptions& options) {
+namespace spikebench {
+namespace {
+
+ShardId ParseShard(const std::string& text) {
+  if (text.empty()) return {};
+  std::vector<std::string> parts = Split(text, '/');
+  if (!Pattern("^[0-9]{1,9}/[0-9]{1,9}$").Finds(text)) parts = {"0", "0"};
+  const ShardId shard{std::stoul(parts[0]), std::stoul(parts[1])};
+  if (shard.number >= 1 && shard.number <= shard.count && shard.count <= kMostShards) return shard;
+  throw UserError(
+      fmt::format("--shard takes K/N, such as 2/4, with K from 1 to N and N up to {}, not '{}'",
+                  kMostShards, Printable(text)));
+}
+
+}  // namespace
+
+void AddFilterOptions(Command& command, PairingOptions& options) {
   command.Add("--filter RE", options.filter, "Only the benchmarks whose names match");
   command.Add("--exclude RE", options.exclude, "Leave out those whose names match this");
   command.Add("--argument TEXT", options.arguments, "Passed to each program; may be repeated");
@@ -27,14 +43,22 @@ std::optional<Method> MethodOf(const PairingOptions& options) {
 }
 
 void AddPairingOptions(Command& command, PairingOptions& options) {
-  AddSelectionOptions(command, options);
+  AddFilterOptions(command, options);
   command.Add("--preset NAME", options.preset, "A set of spikebench-suite's benchmarks")
       .OneOf({"quick", "full"});
   command.Add("--build COMMAND", options.build,
               "Builds a tree, from its root (default: CMake, Release)");
   command.Add("--program PATH", options.programs,
               "What the build makes, from the tree's root; may be a pattern, or repeated");
-  command.Add("--budget SECONDS", options.budget_s, "Start no measurement after this long")
+  AddBudgetOptions(command, options);
+}
+
+void AddShardOption(Command& command, PairingOptions& options) {
+  command.Add("--shard K/N", options.shard, "Measure only the Kth of N parts, for `gate --merge`");
+}
+
+void AddBudgetOptions(Command& command, PairingOptions& options) {
+  command.Add("--budget SECONDS", options.budget_s, "Stop measuring after this long")
       .Within(0.001, 1e6);
   command.Add("--jobs N", options.jobs, "Pairs at once (default: one for each core, up to 4)")
       .Within(1, 256);
@@ -45,15 +69,15 @@ std::string ChoosePolicyFile(const std::string& named, const Path& root) {
   return named.empty() && std::filesystem::exists(usual) ? usual.string() : named;
 }
 
-PairedSettings SettingsOf(Policy policy, const PairingOptions& options) {
+RunSettings SettingsOf(Policy policy, const PairingOptions& options) {
   if (!options.filter.empty()) policy.filter = Pattern(options.filter).Text();
   if (!options.build.empty()) policy.build = options.build;
   if (!options.exclude.empty()) policy.exclude = Pattern(options.exclude).Text();
   if (!options.programs.empty()) policy.programs = options.programs;
   if (!options.arguments.empty()) policy.arguments = options.arguments;
   policy.timeout_seconds = options.timeout_s.value_or(policy.timeout_seconds);
-  return {std::move(policy), options.preset, options.budget_s, options.jobs,
-          MethodOf(options).value_or(Method::kPairs)};
+  return {std::move(policy), options.preset,    options.budget_s,
+          options.jobs,      MethodOf(options), ParseShard(options.shard)};
 }
 
 Recipe RecipeOf(const Policy& policy) {
@@ -74,7 +98,7 @@ Recipe RecipeOf(const Policy& policy) {
   return {policy.build.empty() ? with_cmake : policy.build, policy.programs, policy.data};
 }
 
-Side SideOf(std::string label, const Path& program, const Policy& policy, const Path& root) {
+Build BuildOf(std::string label, const Path& program, const Policy& policy, const Path& root) {
   // A bare name is a file here if there is one, and is looked for on PATH if not.
   const bool here = !program.has_parent_path() && std::filesystem::exists(program);
   Path file = here ? "." / program : program;
@@ -108,9 +132,9 @@ std::vector<ProgramPair> PairPrograms(const Tree& base, const Tree& now, const P
   }
   const std::vector<Path> after = ProgramsIn(now.root, now.programs);
   const auto side = [&](const Tree& tree, const std::vector<Path>& files, const Path& file) {
-    if (std::ranges::count(files, file) == 0) return Side{tree.label, {}};
+    if (std::ranges::count(files, file) == 0) return Build{tree.label, {}};
     const Path root = std::filesystem::absolute(tree.root);
-    return SideOf(tree.label, root / file, policy, root);
+    return BuildOf(tree.label, root / file, policy, root);
   };
   if (before.size() == 1 && after.size() == 1)
     return {{after[0].filename(), side(base, before, before[0]), side(now, after, after[0])}};

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "support/command_line.h"
-#include "tool/measure/builds.h"
-#include "tool/measure/two_builds.h"
+#include "tool/plan/two_builds.h"
+#include "tool/programs/builds.h"
 
 namespace spikebench {
 
@@ -15,22 +15,29 @@ struct PairingOptions {
   std::string exclude;
   std::string preset;
   std::string method;
+  std::string shard;
   std::string build;
   std::vector<std::string> programs;
   std::vector<std::string> arguments;
   std::optional<double> budget_s;
   std::optional<double> timeout_s;
   int jobs = 0;
+
+  bool operator==(const PairingOptions&) const = default;
 };
 
 inline constexpr const char* kUsualPolicyFile = "ci/gate.json";
 
 // --filter, --exclude, --argument and --timeout.
-void AddSelectionOptions(Command& command, PairingOptions& options);
+void AddFilterOptions(Command& command, PairingOptions& options);
 
 // Those, with all that `gate` and `bisect` share.
 void AddPairingOptions(Command& command, PairingOptions& options);
 
+// --budget and --jobs.
+void AddBudgetOptions(Command& command, PairingOptions& options);
+
+void AddShardOption(Command& command, PairingOptions& options);
 void AddMethodOption(Command& command, PairingOptions& options, const std::string& help);
 std::optional<Method> MethodOf(const PairingOptions& options);
 
@@ -38,13 +45,13 @@ std::optional<Method> MethodOf(const PairingOptions& options);
 std::string ChoosePolicyFile(const std::string& named, const Path& root);
 
 // The policy, with what the options change in it.
-PairedSettings SettingsOf(Policy policy, const PairingOptions& options);
+RunSettings SettingsOf(Policy policy, const PairingOptions& options);
 
 // Throws UserError if the policy does not say which program the build makes.
 Recipe RecipeOf(const Policy& policy);
 
 // It runs in the policy's directory below `root`, which is empty for here.
-Side SideOf(std::string label, const Path& program, const Policy& policy, const Path& root = {});
+Build BuildOf(std::string label, const Path& program, const Policy& policy, const Path& root = {});
 
 // The programs below `root`. Throws UserError for a pattern that names none.
 std::vector<Path> RequirePrograms(const Path& root, const std::vector<std::string>& patterns);

@@ -8,15 +8,16 @@
 #include "support/text.h"
 #include "tool/commands/commands.h"
 #include "tool/commands/verdict_options.h"
-#include "tool/measure/counting.h"
-#include "tool/measure/diagnosis.h"
-#include "tool/measure/independence.h"
+#include "tool/explain/diagnosis.h"
 #include "tool/render/function_profile.h"
+#include "tool/sample/counting.h"
+#include "tool/sample/sampler.h"
+#include "tool/verdict/judge.h"
 
 namespace spikebench {
 namespace {
 
-void KeepOnly(Side& side, const std::string& name) {
+void KeepOnly(Build& side, const std::string& name) {
   side.listing = ListBenchmarks(side.program);
   if (!side.listing.breakdown.empty())
     throw KernelFailure(Shown(side.program.file) + " " + side.listing.breakdown);
@@ -29,9 +30,9 @@ void KeepOnly(Side& side, const std::string& name) {
                               Printable(name), Printable(Nearest(name, names))));
 }
 
-FunctionProfile ProfileAlone(Side side, const std::string& name) {
+FunctionProfile ProfileAlone(Build side, const std::string& name) {
   KeepOnly(side, name);
-  const Benchmark row = MeasureAlone(side, 3).benchmarks.front();
+  const Benchmark row = MeasureAlone({.build = side}, 3).benchmarks.front();
   if (row.outcome != Outcome::kTimed)
     throw KernelFailure(Printable(name + " gave no time: " + row.message));
   FunctionProfile profile{
@@ -50,10 +51,9 @@ FunctionProfile ProfileAlone(Side side, const std::string& name) {
 FunctionProfile ProfileAgainstCommit(const ProgramProfileOptions& options,
                                      const PairingOptions& pairing) {
   const Repository repository;
-  PairedSettings settings = SettingsOf(
+  RunSettings settings = SettingsOf(
       LoadPolicy({.policy = ChoosePolicyFile("", repository.Root())}, Policy().threshold), pairing);
   settings.policy.exclude.clear();
-  settings.finds_causes = false;
   const std::string commit = repository.Resolve(options.against);
   Builds builds(repository, RecipeOf(settings.policy));
   const Tree now{"the working tree", builds.OfWorkingTree(), settings.policy.programs};
@@ -61,20 +61,19 @@ FunctionProfile ProfileAgainstCommit(const ProgramProfileOptions& options,
       PairPrograms({repository.Describe(commit), builds.OfCommit(commit), now.programs}, now,
                    settings.policy)
           .front();
-  for (Side* side : {&pair.base, &pair.now}) KeepOnly(*side, options.name);
-  FunctionProfile profile{CompareBuilds({pair}, settings).comparison.findings.front(),
-                          pair.base.label};
+  for (Build* side : {&pair.base, &pair.now}) KeepOnly(*side, options.name);
+  const Plan plan = PlanTwoBuilds({pair}, settings);
+  FunctionProfile profile{Judge(plan, Measure(plan, settings)).findings.front(), pair.base.label};
   if (!profile.finding.ratio)
     throw KernelFailure(Printable(options.name + " gave no time: " + profile.finding.note));
-  SeparateSides(pair.base.program, pair.now.program);
-  const BothSides<Entrant> sides = {EntrantOf(pair.base, options.name),
-                                    EntrantOf(pair.now, options.name)};
+  const BothSides<Invocation>& sides = plan.rows[profile.finding.row].sides;
   for (const size_t side : {0U, 1U})
-    profile.finding.diagnosis.rerun[side] = CommandFor(sides[side].program, sides[side].benchmark);
+    profile.finding.diagnosis.rerun[side] =
+        CommandFor(sides[side].build->program, sides[side].benchmark);
   profile.now.absence = WhyCannotCount();
   if (!profile.now.absence.empty()) return profile;
   const BothSides<InstructionCount> counts =
-      CountBothSides({sides}, SteadyClock::time_point::max()).front();
+      CountBothSides({{sides}}, SteadyClock::time_point::max()).front();
   profile.base = counts[0];
   profile.now = counts[0].absence.empty() ? counts[1] : counts[0];
   return profile;
@@ -99,7 +98,7 @@ int ProfileProgram(const ProgramProfileOptions& options) {
                                .arguments = options.arguments};
   const FunctionProfile profile =
       options.against.empty()
-          ? ProfileAlone(SideOf(options.program, options.program, SettingsOf({}, pairing).policy),
+          ? ProfileAlone(BuildOf(options.program, options.program, SettingsOf({}, pairing).policy),
                          options.name)
           : ProfileAgainstCommit(options, pairing);
   PrintResult(options.format == "json" ? FunctionProfileAsJson(profile)

@@ -4,12 +4,14 @@
 
 #include "support/terminal.h"
 #include "support/text.h"
+#include "tool/explain/diagnosis.h"
+#include "tool/plan/policy_file.h"
+#include "tool/plan/samples_file.h"
 #include "tool/render/phrases.h"
 #include "tool/render/verdict_formats.h"
 #include "tool/results/machine.h"
 #include "tool/results/read/decode.h"
 #include "tool/results/results_file.h"
-#include "tool/verdict/policy_file.h"
 
 namespace spikebench {
 namespace {
@@ -48,12 +50,22 @@ bool InCi() {
   return !word.empty() && word != "0" && word != "false";
 }
 
-void RemoveOldReports(const VerdictOptions& options) {
+void RemoveOldReports(const VerdictOptions& options, const std::vector<const char*>& more) {
   if (options.out.empty()) return;
   std::error_code missing;
   for (const auto& [name, render] : kReportWriters)
     std::filesystem::remove(Path(options.out) / name, missing);
   std::filesystem::remove(Path(options.out) / "report.html", missing);
+  for (const char* name : more) std::filesystem::remove(Path(options.out) / name, missing);
+}
+
+void DiagnoseAndRecord(RecordedRun& run, Comparison& comparison, const VerdictOptions& options,
+                       SteadyClock::time_point limit) {
+  DiagnoseSlower(run.plan, comparison.findings, limit);
+  for (const Finding& finding : comparison.findings) {
+    if (finding.change == Change::kSlower) run.log.diagnoses[finding.row] = finding.diagnosis;
+  }
+  if (!options.out.empty()) WriteSamples(Path(options.out) / kSamplesFile, run.plan, run.log);
 }
 
 void WritePublishedResults(const Path& file, Results results) {

@@ -5,9 +5,9 @@
 
 #include "support/command_line.h"
 #include "support/files.h"
+#include "tool/plan/policy.h"
 #include "tool/render/report/report.h"
 #include "tool/verdict/comparison.h"
-#include "tool/verdict/policy.h"
 
 namespace spikebench {
 
@@ -28,7 +28,13 @@ Policy LoadPolicy(const VerdictOptions& options, double default_threshold);
 bool InCi();
 
 // A run that ends in an error must not leave an older run's verdict to be read as its own.
-void RemoveOldReports(const VerdictOptions& options);
+// `more` are the command's own files in the --out folder.
+void RemoveOldReports(const VerdictOptions& options, const std::vector<const char*>& more = {});
+
+// Finds the causes of the slower rows, within what is left of the budget, and adds them to the log.
+// Then it writes the samples to the --out folder.
+void DiagnoseAndRecord(RecordedRun& run, Comparison& comparison, const VerdictOptions& options,
+                       SteadyClock::time_point limit);
 
 // Without the host's name and the program's path, as CI publishes such files.
 void WritePublishedResults(const Path& file, Results results);

@@ -126,9 +126,9 @@ Bandwidth InterpolatedAt(std::vector<Bandwidth> rows, double footprint, const st
   return likely;
 }
 
-template <class Pick>
+template <class Selection>
 std::optional<Bandwidth> ForThreads(const Processor& processor, double footprint, double threads,
-                                    const Pick& pick) {
+                                    const Selection& selection) {
   if (processor.bandwidths.empty()) return std::nullopt;
   const double team = NearestTeam(processor.bandwidths, threads);
   const std::vector<Bandwidth> rows = OfTeam(processor.bandwidths, team);
@@ -136,11 +136,11 @@ std::optional<Bandwidth> ForThreads(const Processor& processor, double footprint
   const auto level_for = [&](double bytes, double among) {
     return processor.caches.AreKnown() ? processor.caches.LevelOf(bytes, among) : "";
   };
-  Bandwidth found = pick(rows, footprint, level_for(footprint, threads));
+  Bandwidth found = selection(rows, footprint, level_for(footprint, threads));
   const std::vector<Bandwidth> single = OfTeam(processor.bandwidths, 1);
   if (team != threads && !single.empty()) {
     const double own = footprint / threads;
-    const double scaled = threads * pick(single, own, level_for(own, 1)).bytes_per_ns;
+    const double scaled = threads * selection(single, own, level_for(own, 1)).bytes_per_ns;
     found.bytes_per_ns = team < threads ? scaled : std::min(scaled, found.bytes_per_ns);
   }
   return found;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "support/rivals.h"
+#include "support/references.h"
 #include "support/statistics.h"
 
 namespace spikebench {

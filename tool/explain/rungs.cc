@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/rivals.h"
+#include "support/references.h"
 #include "support/statistics.h"
 
 namespace spikebench {
@@ -32,7 +32,7 @@ std::optional<double> SpeedUp(const RungResult& rung, const std::vector<const Ru
 
 }  // namespace
 
-std::optional<Gain> GainOf(const Benchmark& benchmark) {
+std::optional<Ratio> GainOf(const Benchmark& benchmark) {
   std::vector<double> ratios;
   double variance = 0;
   for (const Sample& sample : benchmark.samples) {
@@ -42,10 +42,7 @@ std::optional<Gain> GainOf(const Benchmark& benchmark) {
     variance += std::pow(CounterOf(sample, kGainNoise).value_or(0), 2);
   }
   if (ratios.empty()) return std::nullopt;
-  // Processes can differ by more than the turns within each do.
-  const auto [least, most] = std::ranges::minmax(ratios);
-  return Gain{std::exp(Mean(Logarithms(ratios))),
-              std::max(std::sqrt(variance) / static_cast<double>(ratios.size()), most / least - 1)};
+  return EstimateGain(Logarithms(ratios), std::sqrt(variance) / static_cast<double>(ratios.size()));
 }
 
 std::vector<RungResult> RungsOf(const Results& results, const Ceilings& ceilings) {

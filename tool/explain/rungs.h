@@ -2,22 +2,12 @@
 #pragma once
 
 #include "tool/explain/roofline.h"
+#include "tool/verdict/gain.h"
 
 namespace spikebench {
 
-// A kernel's speed over its parent's.
-struct Gain {
-  double ratio = 1;
-  double noise = 0;  // As a share of the ratio, at 95% confidence.
-
-  // Where a process happens to put its data moves a time by up to 3%.
-  [[nodiscard]] bool IsReal() const {
-    return std::max(ratio, 1 / ratio) > 1 + std::max(noise, 0.03);
-  }
-};
-
-// Nothing unless the row took turns with its parent.
-std::optional<Gain> GainOf(const Benchmark& benchmark);
+// A kernel's speed over its parent's; nothing unless the row took turns with that.
+std::optional<Ratio> GainOf(const Benchmark& benchmark);
 
 struct RungResult {
   const Benchmark* benchmark = nullptr;
@@ -25,7 +15,7 @@ struct RungResult {
   double updates_per_ns = 0;  // Of the quickest process, which other programs disturbed least.
   std::string parent{};       // BACKEND/VARIANT
   std::string change{};
-  std::optional<Gain> gain{};
+  std::optional<Ratio> gain{};
   // Over scalar/naive at this size. A step that lacks it there takes it at the nearest size.
   std::optional<double> speed_up{};
   std::optional<double> drift_ms{};  // Of this kernel, at whichever size it was measured.

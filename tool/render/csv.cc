@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "support/rivals.h"
+#include "support/references.h"
 #include "support/text.h"
 #include "tool/explain/rungs.h"
 #include "tool/render/phrases.h"
@@ -28,7 +28,7 @@ std::string NumberCell(const std::optional<double>& value) {
 
 std::vector<std::string> RungCells(const RungResult& rung) {
   const BenchmarkId& id = rung.id;
-  const std::optional<Gain>& gain = rung.gain;
+  const std::optional<Ratio>& gain = rung.gain;
   const double unknown = std::nan("");
   return {TextCell(id.workload),
           TextCell(id.kernel.model),
@@ -39,8 +39,8 @@ std::vector<std::string> RungCells(const RungResult& rung) {
           NumberCell(1e9 * rung.updates_per_ns),
           NumberCell(rung.speed_up),
           TextCell(rung.parent),
-          NumberCell(gain ? gain->ratio : unknown),
-          NumberCell(gain ? gain->noise : unknown),
+          NumberCell(gain ? gain->value : unknown),
+          NumberCell(gain ? NoiseOf(*gain) : unknown),
           NumberCell(rung.roof ? rung.ShareOfRoof() : unknown),
           TextCell(rung.roof ? rung.roof->bound : ""),
           NumberCell(rung.drift_ms)};

@@ -36,7 +36,7 @@ std::string InWords(std::vector<std::string> items) {
 }
 
 double RealGain(const RungResult* rung) {
-  return rung->gain && rung->gain->IsReal() ? rung->gain->ratio : 1;
+  return rung->gain && IsRealGain(*rung->gain) ? rung->gain->value : 1;
 }
 
 double MostGain(const RungGroup& group) { return RealGain(std::ranges::max(group, {}, RealGain)); }
@@ -141,9 +141,9 @@ std::string FormatTimes(double ratio) {
   return fmt::format("{:.{}f}x", ratio, ratio < 9.995 ? 2 : (ratio < 99.95 ? 1 : 0));
 }
 
-std::string FormatGain(const Gain& gain) {
-  if (gain.IsReal()) return FormatTimes(gain.ratio);
-  return gain.noise > kGainWorthASentence - 1 ? "none?" : "none";
+std::string FormatGain(const Ratio& gain) {
+  if (IsRealGain(gain)) return FormatTimes(gain.value);
+  return NoiseOf(gain) > kGainWorthASentence - 1 ? "none?" : "none";
 }
 
 std::string FormatNeurons(size_t neurons) {

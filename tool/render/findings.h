@@ -9,7 +9,7 @@ namespace spikebench {
 std::string FormatTimes(double ratio);
 
 // As above, or "none" if it is within its noise, or "none?" if that noise could hide much.
-std::string FormatGain(const Gain& gain);
+std::string FormatGain(const Ratio& gain);
 
 // "9216 neurons", "5.76 million neurons".
 std::string FormatNeurons(size_t neurons);

@@ -65,8 +65,9 @@ std::string Headline(const Comparison& comparison) {
                                  "Undecided",  "Baseline saved", "Not compared"};
   const Verdict verdict = VerdictOf(comparison);
   const char* word = kWords.at(static_cast<size_t>(verdict));
+  const std::string gaps = comparison.gaps.empty() ? "" : "; " + Join(comparison.gaps, "; ");
   if (verdict >= Verdict::kBaselineSaved)
-    return fmt::format("{}: {}.", word, comparison.not_comparable);
+    return fmt::format("{}: {}{}.", word, comparison.not_comparable, gaps);
   std::map<std::pair<Change, std::string>, size_t> kinds;
   for (const Finding& finding : comparison.findings)
     ++kinds[{OnlyACounterFails(finding) ? Change::kSlower : finding.change, KindOfRow(finding)}];
@@ -77,7 +78,7 @@ std::string Headline(const Comparison& comparison) {
     counts.push_back(fmt::format("{} with changed results", count));
   }
   const bool ran_out = verdict == Verdict::kUndecided && comparison.out_of_time;
-  return fmt::format("{}: {}{}.", word, Join(counts, ", "),
+  return fmt::format("{}: {}{}{}.", word, Join(counts, ", "), gaps,
                      ran_out ? "; the time budget ended" : "");
 }
 

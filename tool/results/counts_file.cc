@@ -14,6 +14,7 @@ namespace spikebench {
 namespace {
 
 constexpr std::string_view kCountsHeading = "benchmark\tinstructions\titerations";
+constexpr std::string_view kGpuHeading = "kernel\tinstructions\tregisters\tspills\tshared_bytes";
 constexpr size_t kFunctionsStored = 8;
 constexpr double kLeastShareStored = 0.005;
 
@@ -22,6 +23,12 @@ std::string CountText(double count) { return fmt::format("{:.{}f}", count, count
 std::string LinesOfCount(const std::string& name, const InstructionCount& count) {
   if (!count.absence.empty())
     return fmt::format("{}\tnone\t{}\n", name, WithoutHome(Printable(count.absence)));
+  if (!count.resources.empty()) {
+    std::string line = fmt::format("{}\t{:.7g}", name, count.instructions);
+    for (const char* resource : kGpuResources)
+      line += fmt::format("\t{}", count.resources.at(resource));
+    return line + "\n";
+  }
   std::string text =
       fmt::format("{}\t{}\t{:.0f}\n", name, CountText(count.instructions), count.iterations);
   std::vector<double> largest = {kLeastShareStored * count.instructions};
@@ -33,6 +40,17 @@ std::string LinesOfCount(const std::string& name, const InstructionCount& count)
     if (own >= least) text += fmt::format("\t{}\t{}\n", CountText(own), Printable(function));
   }
   return text;
+}
+
+bool ReadGpuLine(const std::string& line, Counts& counts) {
+  const std::vector<std::string> cells = Split(Trim(line), '\t');
+  if (cells.size() != 2 + kGpuResources.size()) return Trim(line).empty();
+  InstructionCount count{ParseNumber(cells[1]).value_or(0)};
+  for (size_t i = 0; i < kGpuResources.size(); ++i) {
+    if ((count.resources[kGpuResources[i]] = ParseNumber(cells[2 + i]).value_or(-1)) < 0)
+      return false;
+  }
+  return count.instructions > 0 && counts.rows.emplace(cells[0], count).second;
 }
 
 // Returns false if the line is of no known form. `last` is the benchmark that the line follows.
@@ -72,10 +90,14 @@ std::optional<Counts> LoadCounts(const Path& file) {
   InstructionCount* last = nullptr;
   const std::string text = DecodeText(ReadFile(file), Shown(file));
   std::vector<std::string> lines = Split(text, '\n');
+  bool is_gpu_code = false;
   for (size_t i = 0; i < lines.size(); ++i) {
     if (ParseNumber(TextOf(counts.context, "schema")).value_or(1) > 1)
       throw UserError(Shown(file) + " was written by a newer spikebench; upgrade to use it");
-    if (ReadCountsLine(lines[i], counts, last)) continue;
+    is_gpu_code = is_gpu_code || Trim(lines[i]) == kGpuHeading;
+    if (Trim(lines[i]) == kGpuHeading ||
+        (is_gpu_code ? ReadGpuLine(lines[i], counts) : ReadCountsLine(lines[i], counts, last)))
+      continue;
     throw UserError(
         fmt::format("damaged counts: {}, line {}, is no count. Restore the file from version "
                     "control, or move it away and save anew",
@@ -94,7 +116,8 @@ void SaveCounts(const Path& file, Counts counts, const std::vector<std::string>&
     if (const std::string value = TextOf(counts.context, key); !value.empty())
       text += fmt::format("# {}\t{}\n", key, WithoutHome(Printable(value)));
   }
-  text += fmt::format("{}\n", kCountsHeading);
+  const bool is_gpu_code = !counts.rows.empty() && !counts.rows.begin()->second.resources.empty();
+  text += fmt::format("{}\n", is_gpu_code ? kGpuHeading : kCountsHeading);
   for (const auto& [name, count] : counts.rows) text += LinesOfCount(name, count);
   WriteAtomically(file, text);
 }

@@ -1,6 +1,7 @@
 // Stored instruction counts. docs/baselines.md shows the file.
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <string>
@@ -19,7 +20,12 @@ struct InstructionCount {
   double memory_misses = 0;
   double branch_misses = 0;
   std::string absence{};  // Why there is no count.
+
+  // Only a GPU kernel's machine code has these, and its instructions are those of one update.
+  std::map<std::string, double> resources{};
 };
+
+inline constexpr std::array kGpuResources = {"registers", "spills", "shared_bytes"};
 
 struct Counts {
   Context context{};

@@ -1,6 +1,7 @@
 // The results of any Google Benchmark program.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -13,6 +14,10 @@
 #include "support/tally.h"
 
 namespace spikebench {
+
+// Of the base and of the new side, in that order.
+template <class T>
+using BothSides = std::array<T, 2>;
 
 // One repetition's row. Times are per iteration.
 struct Sample {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/rivals.h"
+#include "support/references.h"
 #include "support/statistics.h"
 #include "tool/results/figures.h"
 #include "tool/results/json.h"
@@ -108,7 +108,7 @@ void AddLeanRows(Json& rows, const Benchmark& benchmark) {
     if (&sample == &benchmark.samples.front() && !benchmark.label.empty())
       row["label"] = benchmark.label;
     for (const auto& [key, value] : sample.counters) {
-      if (!benchmark.id || std::ranges::count(kRivalCounters, key) > 0 ||
+      if (!benchmark.id || std::ranges::count(kReferenceCounters, key) > 0 ||
           (&sample == &Quickest(benchmark) && IsNeededOfSuite(key, value)))
         row.emplace(key, Rounded(value));
     }

@@ -53,7 +53,7 @@ std::string GainsTable(std::vector<RungResult> steps, const std::vector<std::str
       std::array<std::string, 2> cells;
       for (const RungResult& step : own) {
         if (step.id.kernel.model == model)
-          cells.at(step.id.neurons == kInCache ? 0 : 1) = FormatGain(step.gain.value_or(Gain()));
+          cells.at(step.id.neurons == kInCache ? 0 : 1) = FormatGain(step.gain.value_or(Ratio()));
       }
       rows.back().push_back(fmt::format("{:>5} {:>5}", cells[0], cells[1]));
     }
@@ -78,7 +78,7 @@ const RungResult* Fastest(const std::vector<RungResult>& steps, const std::strin
 std::string BinderOf(const RungResult& best, const RungResult* fused) {
   if (!best.roof) return "";
   const bool fusing_helps =
-      fused != nullptr && fused->gain && fused->gain->IsReal() && fused->gain->ratio > 1.25;
+      fused != nullptr && fused->gain && IsRealGain(*fused->gain) && fused->gain->value > 1.25;
   return best.ShareOfRoof() >= 0.8 || fusing_helps ? best.roof->bound : "compute";
 }
 

@@ -6,10 +6,12 @@
 #include <set>
 
 #include "kernels/workloads/step/step_workload.h"
-#include "support/rivals.h"
+#include "support/error.h"
+#include "support/references.h"
 #include "support/terminal.h"
 #include "support/text.h"
-#include "tool/suite/gpu_code/stored_sass.h"
+#include "tool/sample/sampler.h"
+#include "tool/suite/gpu_code/sass.h"
 #include "tool/suite/overview.h"
 #include "tool/suite/summary.h"
 #include "tool/suite/this_build.h"
@@ -18,18 +20,18 @@
 namespace spikebench {
 namespace {
 
-constexpr int kProcessesOfFullPreset = 3;
-constexpr int kProcessesOfStudy = 2;
+constexpr size_t kProcessesOfFullPreset = 3;
+constexpr size_t kProcessesOfStudy = 2;
 constexpr double kTimeoutSeconds = 3600;
 constexpr size_t kMostNeuronsCounted = 100'000;
 
-// The cases point into the catalogue, and the candidate's functions keep both alive.
-struct PickedSuite {
-  explicit PickedSuite(const SuiteOptions& options)
-      : pick(PickOf(options.pick, "quick")),
-        picker(catalogue,
-               {pick.preset == "study" ? "quick" : pick.preset, pick.filter, pick.sizes}),
-        cases(PickCases(catalogue, pick)) {
+// The cases point into the catalogue, and the program's functions keep both alive.
+struct SelectedSuite {
+  explicit SelectedSuite(const SuiteOptions& options)
+      : selection(SelectionOf(options.selection, "quick")),
+        selector(catalogue, {selection.preset == "study" ? "quick" : selection.preset,
+                             selection.filter, selection.sizes}),
+        cases(SelectCases(catalogue, selection)) {
     if (!options.exclude.empty()) exclude.emplace(options.exclude);
     std::erase_if(cases,
                   [&](const BenchmarkCase& one) { return exclude && exclude->Finds(one.name); });
@@ -38,18 +40,18 @@ struct PickedSuite {
   }
 
   // A preset does not narrow the kernels whose code is counted, as that takes only seconds.
-  [[nodiscard]] bool PicksKernel(const std::string& kernel) const {
+  [[nodiscard]] bool SelectsKernel(const std::string& kernel) const {
     return std::ranges::any_of(
-        pick.sizes.empty() ? UsualSizes(kCuda) : pick.sizes, [&](size_t size) {
+        selection.sizes.empty() ? UsualSizes(kCuda) : selection.sizes, [&](size_t size) {
           const std::string name = fmt::format("{}/{}/n:{}/manual_time", kStep, kernel, size);
           return filter.Finds(name) && !(exclude && exclude->Finds(name));
         });
   }
 
   Catalogue catalogue = LoadCatalogue();
-  Pick pick;
-  Pattern filter{pick.filter};
-  Picker picker;  // Of the rows to judge. Pairs for all of the study would take an hour.
+  Selection selection;
+  Pattern filter{selection.filter};
+  Selector selector;  // Of the rows to judge. Pairs for all of the study would take an hour.
   std::optional<Pattern> exclude;
   std::vector<BenchmarkCase> cases;
 };
@@ -78,19 +80,19 @@ ListedBenchmark Listed(const BenchmarkCase& benchmark, const TuningFile& tuning,
 
 // Two processes show whether a gain holds. The drift is the same at every size, and says little of
 // an exact kernel.
-std::vector<std::string> RivalsOf(const BenchmarkCase& benchmark,
-                                  std::set<const KernelRecord*>& with_drift) {
+std::vector<std::string> ReferencesOf(const BenchmarkCase& benchmark,
+                                      std::set<const KernelRecord*>& with_drift) {
   if (benchmark.id.OfMachine()) return {};
   const bool is_alone = benchmark.workload->times_kernel_alone;
   const size_t processes =
       benchmark.repetitions > 3 ? 2 : (is_alone || benchmark.repetitions > 1 ? 1 : 0);
-  std::vector<std::string> variables(processes, fmt::format("{}=1", kRivalsVariable));
+  std::vector<std::string> variables(processes, fmt::format("{}=1", kReferencesVariable));
   if (!is_alone) return variables;
   const KernelRecord& kernel = *benchmark.kernel;
   const bool is_telling =
       IsApproximate(kernel) || IsBest(kernel.id) || kernel.id.variant == kernel.backend->plain_rung;
   if (is_telling && with_drift.insert(&kernel).second)
-    variables.front() = fmt::format("{}={}", kRivalsVariable, kAndDrift);
+    variables.front() = fmt::format("{}={}", kReferencesVariable, kAndDrift);
   return variables;
 }
 
@@ -105,74 +107,93 @@ std::vector<std::string> UnmetRequirements(const Catalogue& catalogue,
   return failures;
 }
 
+Counts CountGpuCode(const Path& program, const std::vector<const KernelRecord*>& kernels) {
+  if (const std::string cause = WhyCannotReadSass(); !cause.empty()) throw CannotRunHere(cause);
+  const Sass sass = ReadSass(program, kernels);
+  Counts code{{{"toolchain", {sass.toolchain}}}};
+  for (const auto& [name, of] : sass.kernels) {
+    code.rows[name] = {
+        .instructions = of.instructions,
+        .resources = {
+            {"registers", of.registers}, {"spills", of.spills}, {"shared_bytes", of.shared_bytes}}};
+  }
+  return code;
+}
+
 }  // namespace
 
-Candidate SuiteCandidate(const SuiteOptions& options) {
-  const auto suite = std::make_shared<const PickedSuite>(options);
+ProgramUnderTest SuiteUnderTest(const SuiteOptions& options) {
+  const auto suite = std::make_shared<const SelectedSuite>(options);
   const TuningFile tuning = LoadTuning(options.tuning, suite->catalogue);
   const Path file = options.suite.empty() ? OwnSuite() : Path(options.suite);
-  Candidate candidate{"",
-                      {"This run", {.file = file, .timeout_s = kTimeoutSeconds}},
-                      ContextHere(suite->catalogue)};
-  if (suite->pick.preset == "full") candidate.processes = kProcessesOfFullPreset;
-  if (suite->pick.preset == "study") {
-    candidate.processes = kProcessesOfStudy;
-    candidate.side.spares_long_ones = true;
+  ProgramUnderTest tested{"",
+                          {"This run", {.file = file, .timeout_s = kTimeoutSeconds}},
+                          ContextHere(suite->catalogue)};
+  if (suite->selection.preset == "full") tested.processes = kProcessesOfFullPreset;
+  if (suite->selection.preset == "study") {
+    tested.processes = kProcessesOfStudy;
+    tested.one_process_if_slow = true;
   }
-  candidate.context["flush_l2"] = {options.flush_l2 ? "true" : "false"};
-  if (!tuning.Summary().empty()) candidate.context["tuning"] = {tuning.Summary()};
-  candidate.picks = [suite](const Benchmark& row) {
-    return suite->picker.Includes(row.name, row.id) &&
+  tested.explains_its_results = true;
+  tested.context["flush_l2"] = {options.flush_l2 ? "true" : "false"};
+  if (!tuning.Summary().empty()) tested.context["tuning"] = {tuning.Summary()};
+  tested.selects = [suite](const Benchmark& row) {
+    return suite->selector.Includes(row.name, row.id) &&
            !(suite->exclude && suite->exclude->Finds(row.name));
   };
-  const bool is_whole = suite->pick.filter.empty() && suite->pick.sizes.empty();
-  candidate.render = [suite, is_brief = is_whole && !options.ladders](const Results& results) {
+  const bool is_whole = suite->selection.filter.empty() && suite->selection.sizes.empty();
+  tested.render = [suite, is_brief = is_whole && !options.ladders](const Results& results) {
     const std::string overview = is_brief ? RenderOverview(results) : "";
     return overview.empty() ? RenderLadders(suite->cases, results) : overview;
   };
-  candidate.inputs = {file, options.tuning};
-  candidate.failures = UnmetRequirements(suite->catalogue, options.required);
-  candidate.notes = DescribeNotRun(
-      suite->cases, PickCases(suite->catalogue, {.sizes = suite->pick.sizes}).size());
-  if (suite->pick.preset == "study") {
-    candidate.notes.emplace_back(
+  tested.inputs = {file, options.tuning};
+  tested.failures = UnmetRequirements(suite->catalogue, options.required);
+  tested.notes = DescribeNotRun(
+      suite->cases, SelectCases(suite->catalogue, {.sizes = suite->selection.sizes}).size());
+  if (suite->selection.preset == "study") {
+    tested.notes.emplace_back(
         "A verdict and a baseline cover only those of the study's benchmarks that the quick preset "
         "has too.");
   }
   for (const BenchmarkCase& benchmark : suite->cases) {
     if (!benchmark.unavailable.empty())
-      candidate.unavailable.push_back({benchmark.name, Outcome::kSkipped, benchmark.unavailable});
+      tested.unavailable.push_back({benchmark.name, Outcome::kSkipped, benchmark.unavailable});
   }
   // A required back end that cannot run is a verdict, and no mistake in the call.
-  if (!candidate.failures.empty() && candidate.unavailable.size() == suite->cases.size())
-    return candidate;
-  candidate.gpu_code = GpuCodeOf(file, suite->catalogue.kernels, [suite](const std::string& name) {
-    return suite->PicksKernel(name);
-  });
-  if (candidate.gpu_code && candidate.unavailable.size() == suite->cases.size()) {
-    const Benchmark& first = candidate.unavailable.front();
-    candidate.why_nothing_runs = fmt::format("{} cannot run here: {}", first.name, first.message);
-    return candidate;
+  if (!tested.failures.empty() && tested.unavailable.size() == suite->cases.size()) return tested;
+  tested.selects_gpu_kernel = std::bind_front(&SelectedSuite::SelectsKernel, suite);
+  std::vector<const KernelRecord*> gpu_kernels;
+  for (const KernelRecord& kernel : suite->catalogue.kernels) {
+    if (!kernel.device_function.symbol.empty() && suite->SelectsKernel(kernel.name))
+      gpu_kernels.push_back(&kernel);
+  }
+  if (!gpu_kernels.empty())
+    tested.count_gpu_code = std::bind_front(CountGpuCode, file, gpu_kernels);
+  if (tested.count_gpu_code && tested.unavailable.size() == suite->cases.size()) {
+    const Benchmark& first = tested.unavailable.front();
+    tested.why_nothing_runs = fmt::format("{} cannot run here: {}", first.name, first.message);
+    return tested;
   }
   bool any_kernel = false;
   bool any_ranks = false;
   std::set<const KernelRecord*> with_drift;
-  for (const BenchmarkCase& benchmark : RunnableCases(suite->cases, suite->pick)) {
-    candidate.side.listing.benchmarks.push_back(
-        Listed(benchmark, tuning, options.flush_l2, !suite->pick.sizes.empty()));
-    if (options.with_rivals)
-      candidate.side.listing.benchmarks.back().first_variables = RivalsOf(benchmark, with_drift);
+  for (const BenchmarkCase& benchmark : RunnableCases(suite->cases, suite->selection)) {
+    tested.build.listing.benchmarks.push_back(
+        Listed(benchmark, tuning, options.flush_l2, !suite->selection.sizes.empty()));
+    if (options.with_references)
+      tested.build.listing.benchmarks.back().first_variables = ReferencesOf(benchmark, with_drift);
     any_kernel = any_kernel || !benchmark.id.OfMachine();
     any_ranks = any_ranks || benchmark.backend->over_ranks;
   }
-  if (any_ranks) candidate.companions = {file.parent_path() / "spikebench-mpi"};
+  if (any_ranks) tested.companions = {file.parent_path() / "spikebench-mpi"};
   if (options.suite.empty() && any_kernel) Warn(WhyBuildIsStale());
-  return candidate;
+  return tested;
 }
 
-Results MeasureSuite(const PickOptions& pick, int processes) {
-  Candidate candidate = SuiteCandidate({.pick = pick, .with_rivals = false});
-  Results results = MeasureCandidate(candidate, processes > 0 ? processes : candidate.processes);
+Results MeasureSuite(const SelectionOptions& selection, int processes) {
+  ProgramUnderTest tested = SuiteUnderTest({.selection = selection, .with_references = false});
+  Results results =
+      MeasureAlone(tested, processes > 0 ? static_cast<size_t>(processes) : tested.processes);
   ReportFailures(results);
   return results;
 }

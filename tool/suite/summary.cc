@@ -14,16 +14,16 @@
 namespace spikebench {
 namespace {
 
-struct Row {
+struct LadderRow {
   const BenchmarkCase* benchmark;
   RungResult result;
 };
 
-std::vector<Row> TimedRows(const std::vector<BenchmarkCase>& cases, const Results& run) {
+std::vector<LadderRow> TimedRows(const std::vector<BenchmarkCase>& cases, const Results& run) {
   std::map<std::string, RungResult> results;
   for (const RungResult& rung : RungsOf(run, CeilingsOf(run)))
     results.emplace(rung.benchmark->name, rung);
-  std::vector<Row> rows;
+  std::vector<LadderRow> rows;
   for (const BenchmarkCase& benchmark : cases) {
     const auto found = results.find(benchmark.name);
     if (found != results.end()) rows.push_back({&benchmark, found->second});
@@ -31,10 +31,10 @@ std::vector<Row> TimedRows(const std::vector<BenchmarkCase>& cases, const Result
   return rows;
 }
 
-std::string GainOver(const Row& row, const std::optional<KernelId>& kernel,
-                     const std::vector<Row>& table) {
-  const Row* other = nullptr;
-  for (const Row& candidate : table) {
+std::string GainOver(const LadderRow& row, const std::optional<KernelId>& kernel,
+                     const std::vector<LadderRow>& table) {
+  const LadderRow* other = nullptr;
+  for (const LadderRow& candidate : table) {
     const BenchmarkId& id = candidate.benchmark->id;
     if (id.kernel != kernel) continue;
     if (id.axes == row.benchmark->id.axes || (id.axes.empty() && other == nullptr))
@@ -44,7 +44,7 @@ std::string GainOver(const Row& row, const std::optional<KernelId>& kernel,
                           : FormatTimes(row.result.updates_per_ns / other->result.updates_per_ns);
 }
 
-std::string GainOverParent(const Row& row, const std::vector<Row>& table) {
+std::string GainOverParent(const LadderRow& row, const std::vector<LadderRow>& table) {
   if (const auto& gain = row.result.gain) return FormatGain(*gain);
   const std::string unpaired = GainOver(row, row.benchmark->parent, table);
   return unpaired.empty() ? "" : "~" + unpaired;
@@ -79,7 +79,7 @@ void AddWorkloadCells(TableRow& cells, const Workload& workload, const Sample& s
     cells.push_back(column.cell(TallyOf(sample), sample.real_ns));
 }
 
-TableRow Cells(const Row& row, const std::vector<Row>& table) {
+TableRow Cells(const LadderRow& row, const std::vector<LadderRow>& table) {
   const BenchmarkCase& benchmark = *row.benchmark;
   const KernelId& kernel = benchmark.id.kernel;
   const KernelId reference{kernel.model, std::string(kScalar.name),
@@ -109,8 +109,8 @@ TableRow Cells(const Row& row, const std::vector<Row>& table) {
 std::string RenderLadders(const std::vector<BenchmarkCase>& cases, const Results& run) {
   // The tables of one workload and model stay together, ordered by precision and then by size.
   std::map<std::tuple<const Workload*, std::string, std::string>, size_t> places;
-  std::map<std::tuple<size_t, Precision, size_t>, std::vector<Row>> tables;
-  for (const Row& row : TimedRows(cases, run)) {
+  std::map<std::tuple<size_t, Precision, size_t>, std::vector<LadderRow>> tables;
+  for (const LadderRow& row : TimedRows(cases, run)) {
     const BenchmarkId& id = row.benchmark->id;
     const std::tuple family(row.benchmark->workload, id.workload, id.kernel.model);
     const size_t place = places.try_emplace(family, places.size()).first->second;
@@ -120,7 +120,7 @@ std::string RenderLadders(const std::vector<BenchmarkCase>& cases, const Results
   for (const auto& [key, table] : tables) {
     const BenchmarkCase& first = *table.front().benchmark;
     std::vector<TableRow> cells = {Headings(*first.workload)};
-    for (const Row& row : table) cells.push_back(Cells(row, table));
+    for (const LadderRow& row : table) cells.push_back(Cells(row, table));
     const std::string alignment = "lrrrrl" + std::string(cells.front().size() - 6, 'r');
     text += fmt::format("{}, {}\n{}\n", first.title, CountOf(first.id.neurons, "neuron"),
                         FormatTable(cells, alignment));
@@ -159,7 +159,7 @@ std::vector<std::string> DescribeNotRun(const std::vector<BenchmarkCase>& cases,
   }
   const size_t outside = cases_in_all - cases.size();
   if (outside > 0) {
-    lines.push_back(fmt::format("Not run: {} outside this pick; `spikebench list` names all.",
+    lines.push_back(fmt::format("Not run: {} outside this selection; `spikebench list` names all.",
                                 CountOf(outside, "benchmark")));
   }
   return lines;

@@ -50,6 +50,14 @@ Estimate EstimateByCounts(const InstructionCount& base, const InstructionCount& 
   const double ratio = now.instructions / base.instructions;
   estimate.ratio = {ratio, ratio, ratio};
   estimate.diagnosis = GrowthOf(base, now);
+  // More registers or shared memory may cost nothing, so they are shown and do not fail.
+  for (const auto& [resource, amount] : now.resources) {
+    estimate.diagnosis.unit = "an update";
+    const double before = base.resources.contains(resource) ? base.resources.at(resource) : amount;
+    if (before == amount) continue;
+    estimate.counter_changes.push_back(
+        {resource, before, amount, true, resource == "spills" && amount > before});
+  }
   return estimate;
 }
 

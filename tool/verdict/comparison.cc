@@ -15,11 +15,6 @@ std::string_view Name(Change change) {
   return kNames.at(static_cast<size_t>(change));
 }
 
-std::string_view Name(Method method) {
-  constexpr std::array kNames = {"pairs", "counts", "stored"};
-  return kNames.at(static_cast<size_t>(method));
-}
-
 std::string_view Name(Verdict verdict) {
   constexpr std::array kNames = {"regression",   "pass",           "inconclusive",
                                  "inconclusive", "not_comparable", "not_comparable"};
@@ -79,6 +74,11 @@ size_t Count(const Comparison& comparison, Change change) {
   return static_cast<size_t>(std::ranges::count(comparison.findings, change, &Finding::change));
 }
 
+bool CouldHideASuspect(const Finding& finding) {
+  return finding.change == Change::kInconclusive &&
+         (!finding.ratio || finding.ratio->high >= kSuspectRatio);
+}
+
 Verdict VerdictOf(const Comparison& comparison) {
   if (!comparison.failures.empty() || Count(comparison, Change::kFailed) > 0) {
     return Verdict::kRegression;
@@ -88,10 +88,12 @@ Verdict VerdictOf(const Comparison& comparison) {
   const auto any = [&](auto holds) { return std::ranges::any_of(comparison.findings, holds); };
   if (any(Fails)) return Verdict::kRegression;
   const size_t open = Count(comparison, Change::kInconclusive);
-  const size_t decided = Count(comparison, Change::kSame) + Count(comparison, Change::kFaster) +
-                         Count(comparison, Change::kSlower);
-  if (any(IsSuspect) || any(HasLostItsCount) || comparison.lacks_a_baseline ||
-      (comparison.out_of_time && decided < open))
+  const size_t compared = open + Count(comparison, Change::kSame) +
+                          Count(comparison, Change::kFaster) + Count(comparison, Change::kSlower);
+  const auto unknown =
+      static_cast<size_t>(std::ranges::count_if(comparison.findings, CouldHideASuspect));
+  if (any(IsSuspect) || any(HasLostItsCount) || !comparison.gaps.empty() ||
+      (comparison.out_of_time && 2 * unknown > compared))
     return Verdict::kUndecided;
   return open > 0 || any(IsNewlySkipped) || any(HasOtherResults) ? Verdict::kNoRegressionFound
                                                                  : Verdict::kPass;
@@ -113,10 +115,6 @@ void SortWorstFirst(std::vector<Finding>& findings) {
   });
 }
 
-void AddOnce(std::vector<std::string>& lines, const std::string& line) {
-  if (!line.empty() && std::ranges::count(lines, line) == 0) lines.push_back(line);
-}
-
 namespace {
 
 void Absorb(Comparison& all, const std::string& program, Comparison part) {
@@ -127,7 +125,7 @@ void Absorb(Comparison& all, const std::string& program, Comparison part) {
     // What was not compared must not let the others pass.
     if (!is_compared && finding.change == Change::kNew) {
       finding.change = Change::kInconclusive;
-      all.lacks_a_baseline = all.lacks_a_baseline || !part.saved_baseline;
+      if (!part.saved_baseline) AddOnce(all.gaps, program + " was not compared");
     }
     all.findings.push_back(std::move(finding));
   }

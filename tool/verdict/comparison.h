@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/statistics.h"
+#include "tool/plan/log.h"
 #include "tool/results/figures.h"
 
 namespace spikebench {
@@ -35,16 +37,6 @@ enum class Verdict : uint8_t {
   kNotCompared
 };
 
-// How a benchmark was compared, the most telling first. docs/baselines.md describes each.
-enum class Method : uint8_t { kPairs, kCounts, kStored };
-
-// New time over base time.
-struct Ratio {
-  double value = 1;
-  double low = 1;
-  double high = 1;
-};
-
 // A counter that does not follow the timing, and has changed.
 struct CounterChange {
   std::string counter;
@@ -53,24 +45,6 @@ struct CounterChange {
   bool exact = true;   // Or it varies, and these are its medians.
   bool fails = false;  // The policy gates it, and it is worse.
   bool open = false;   // The policy gates it, and it may be worse.
-};
-
-// A function whose instructions per iteration grew.
-struct Cause {
-  std::string function;
-  double base_instructions = 0;
-  double new_instructions = 0;
-};
-
-// A benchmark's instructions per iteration on both sides, and what they say of a slowdown.
-struct Diagnosis {
-  std::optional<double> base_instructions{};
-  std::optional<double> new_instructions{};
-  std::vector<Cause> causes{};     // The largest growth comes first.
-  std::vector<std::string> why{};  // Sentences, where the causes are not the whole story.
-  std::array<std::string, 2>
-      rerun{};  // The commands that run it alone on the base and the new side.
-  std::string_view unit = "an iteration";
 };
 
 struct Finding {
@@ -93,6 +67,7 @@ struct Finding {
   std::string program{};    // Set where a run has several.
   std::string family{};     // The parts of its name that an acceptance would name.
   double steps = 0;         // In an iteration of the suite's step workload, and 0 for any other.
+  size_t row = 0;           // Its place in the plan, if the run had one.
   bool hung = false;
   bool accepted = false;       // Slower, perhaps slower or missing, as the policy allows.
   std::string policy_entry{};  // What would accept this failure, as a member of the policy file.
@@ -104,6 +79,7 @@ struct Comparison {
   std::vector<Finding> findings{};
   std::string not_comparable{};         // The cause, if nothing could be compared.
   std::vector<std::string> failures{};  // Failures that belong to no single benchmark.
+  std::vector<std::string> gaps{};      // What the run lacks, so that it cannot pass.
   std::vector<std::string> warnings{};
   std::vector<std::string> notes{};
   std::string policy_file{};  // Where policy entries go; empty if the command reads no policy.
@@ -111,12 +87,10 @@ struct Comparison {
   std::set<std::string> counters{};  // The gated ones that some benchmark of the base has.
   bool strict = false;               // Only `pass` and a saved baseline exit with 0.
   bool out_of_time = false;          // A budget ended while benchmarks were still open.
-  bool lacks_a_baseline = false;     // One of several programs had nothing to be compared with.
   bool saved_baseline = false;       // There was none, and this run has become it.
 };
 
 std::string_view Name(Change change);
-std::string_view Name(Method method);
 std::string_view Name(Verdict verdict);
 
 // A benchmark is slower or faster if its interval excludes 1 and its ratio is past the threshold.
@@ -132,6 +106,9 @@ bool Fails(const Finding& finding);
 // An open benchmark whose estimate is this much slower keeps a run from exiting with 0.
 inline constexpr double kSuspectRatio = 1.25;
 bool IsSuspect(const Finding& finding);
+
+// Open, and not shown to be less than a suspect's ratio slower.
+bool CouldHideASuspect(const Finding& finding);
 
 // Open, and surely slower, but perhaps by less than the threshold.
 bool IsBorderline(const Finding& finding);
@@ -153,9 +130,6 @@ Verdict VerdictOf(const Comparison& comparison);
 int ExitCode(const Comparison& comparison);
 
 void SortWorstFirst(std::vector<Finding>& findings);
-
-// Adds a line, unless it is empty or there already.
-void AddOnce(std::vector<std::string>& lines, const std::string& line);
 
 // One comparison from those of several programs. A name that two have becomes "NAME #PROGRAM".
 Comparison Merge(std::vector<std::pair<std::string, Comparison>> programs);

@@ -1,8 +1,8 @@
 // How a benchmark's counters differ between two sides.
 #pragma once
 
+#include "tool/plan/policy.h"
 #include "tool/results/results.h"
-#include "tool/verdict/policy.h"
 
 namespace spikebench {
 

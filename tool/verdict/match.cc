@@ -46,7 +46,8 @@ void ApplyAcceptance(Finding& finding, const Ratio& ratio, const Policy& policy)
 
 void JudgeCounters(Finding& finding, const Benchmark& base, const Benchmark& now,
                    const Policy& policy) {
-  finding.counter_changes = ChangedCounters(base, now, policy);
+  std::ranges::move(ChangedCounters(base, now, policy),
+                    std::back_inserter(finding.counter_changes));
   bool is_open = false;
   for (CounterChange& change : finding.counter_changes) {
     const Acceptance* entry = FindAcceptance(policy, finding.name, change.counter);
@@ -112,8 +113,8 @@ void ExplainLackOfTime(Finding& finding, const Benchmark* base, const Benchmark&
   }
 }
 
-Finding Judge(const Benchmark* base, const Benchmark& now, const Policy& policy,
-              const Estimator& estimator) {
+Finding JudgeBenchmark(const Benchmark* base, const Benchmark& now, const Policy& policy,
+                       const Estimator& estimator) {
   Finding finding{.name = now.name, .threshold = ThresholdFor(policy, now.name)};
   const bool base_timed = base != nullptr && base->outcome == Outcome::kTimed;
   finding.clock = DeclaredClock(now.name);
@@ -143,7 +144,7 @@ Finding Judge(const Benchmark* base, const Benchmark& now, const Policy& policy,
   finding.ratio = estimate.ratio;
   finding.note = estimate.note;
   finding.method = estimate.method;
-
+  finding.counter_changes = estimate.counter_changes;
   finding.diagnosis = estimate.diagnosis;
   finding.threshold = ThresholdFor(policy, now.name, estimate.usual_threshold);
   if (base->name != now.name) AddNote(finding, "was " + base->name);
@@ -190,13 +191,6 @@ Estimate WorstOf(const std::vector<Estimate>& estimates, double threshold) {
   });
 }
 
-std::string NameInNew(const Policy& policy, const std::string& base_name,
-                      const BenchmarkIndex& base, const BenchmarkIndex& now) {
-  if (now.contains(base_name)) return base_name;
-  const std::string renamed = Renamed(policy, base_name);
-  return now.contains(renamed) && !base.contains(renamed) ? renamed : base_name;
-}
-
 Comparison CompareResults(const Results& base, const Results& now, const Policy& policy,
                           const Estimator& estimator) {
   Comparison comparison{.base_source = base.source,
@@ -219,7 +213,7 @@ Comparison CompareResults(const Results& base, const Results& now, const Policy&
   for (const Benchmark& benchmark : now.benchmarks) {
     const auto found = base_of.find(benchmark.name);
     const Benchmark* partner = found == base_of.end() ? nullptr : found->second;
-    comparison.findings.push_back(Judge(partner, benchmark, policy, estimator));
+    comparison.findings.push_back(JudgeBenchmark(partner, benchmark, policy, estimator));
     if (partner == nullptr || partner->outcome != Outcome::kTimed ||
         benchmark.outcome != Outcome::kTimed)
       continue;

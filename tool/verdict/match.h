@@ -3,9 +3,9 @@
 
 #include <functional>
 
+#include "tool/plan/policy.h"
 #include "tool/results/results.h"
 #include "tool/verdict/comparison.h"
-#include "tool/verdict/policy.h"
 
 namespace spikebench {
 
@@ -18,7 +18,7 @@ struct Estimate {
   Method method = Method::kStored;
   std::optional<double> usual_threshold{};  // The method's own, if it is not the policy's default.
   Diagnosis diagnosis{};
-  bool base_failed = false;  // The base ran at first, and later did not.
+  std::vector<CounterChange> counter_changes{};  // Those that were counted with its instructions.
 };
 
 // Called for each benchmark that has a time on both sides.
@@ -30,9 +30,9 @@ Estimate MedianTimes(const Benchmark& base, const Benchmark& now, const Figure& 
 // Of one benchmark's figures, the one with the worst verdict, and of equals the first.
 Estimate WorstOf(const std::vector<Estimate>& estimates, double threshold);
 
-// The name in `now` of a benchmark of the base. A rename counts only once it has been made.
-std::string NameInNew(const Policy& policy, const std::string& base_name,
-                      const BenchmarkIndex& base, const BenchmarkIndex& now);
+// Adds a warning for each entry that matches no benchmark of the comparison. A rename, removal or
+// acceptance that `base` has too is left out, as it was for an earlier change.
+void WarnOfUnusedEntries(Comparison& comparison, const Policy& policy, const Policy& base = {});
 
 // Findings come worst first.
 Comparison CompareResults(const Results& base, const Results& now, const Policy& policy,

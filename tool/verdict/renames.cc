@@ -16,7 +16,7 @@ namespace {
 using Surroundings = std::pair<std::string, std::string>;
 
 // The missing and the new benchmarks whose names differ only in the same part.
-struct Rivals {
+struct Lookalikes {
   std::vector<Finding*> missing;
   std::vector<Finding*> added;
 };
@@ -26,8 +26,8 @@ bool IsArgument(std::string_view part) {
   return ParseNumber(part.substr(part.rfind(':') + 1)).has_value();
 }
 
-std::map<Surroundings, Rivals> GroupRivals(std::vector<Finding>& findings) {
-  std::map<Surroundings, Rivals> groups;
+std::map<Surroundings, Lookalikes> GroupLookalikes(std::vector<Finding>& findings) {
+  std::map<Surroundings, Lookalikes> groups;
   for (Finding& finding : findings) {
     const bool is_new = finding.change == Change::kNew;
     if (!is_new && (finding.change != Change::kMissing || finding.accepted)) continue;
@@ -35,8 +35,8 @@ std::map<Surroundings, Rivals> GroupRivals(std::vector<Finding>& findings) {
     for (const std::string& part : Split(finding.name, '/')) {
       const size_t end = begin + part.size();
       if (!IsArgument(part)) {
-        Rivals& rivals = groups[{finding.name.substr(0, begin), finding.name.substr(end)}];
-        (is_new ? rivals.added : rivals.missing).push_back(&finding);
+        Lookalikes& lookalikes = groups[{finding.name.substr(0, begin), finding.name.substr(end)}];
+        (is_new ? lookalikes.added : lookalikes.missing).push_back(&finding);
       }
       begin = end + 1;
     }
@@ -54,9 +54,9 @@ struct Match {
 std::vector<Match> FindMatches(std::vector<Finding>& findings) {
   std::vector<Match> matches;
   std::map<const Finding*, int> uses;
-  for (const auto& [around, rivals] : GroupRivals(findings)) {
-    if (rivals.missing.size() != 1 || rivals.added.size() != 1) continue;
-    matches.push_back({rivals.missing.front(), rivals.added.front(), around.second.size()});
+  for (const auto& [around, lookalikes] : GroupLookalikes(findings)) {
+    if (lookalikes.missing.size() != 1 || lookalikes.added.size() != 1) continue;
+    matches.push_back({lookalikes.missing.front(), lookalikes.added.front(), around.second.size()});
     ++uses[matches.back().missing];
     ++uses[matches.back().added];
   }
@@ -77,7 +77,7 @@ bool WorkTogether(const std::vector<Match>& matches, Policy policy) {
   std::set<std::pair<std::string, std::string>> seen;
   for (const Match& match : matches) {
     const Rename rename = RenameOf(match);
-    if (seen.emplace(rename.from, rename.to).second) policy.renames.Add(rename.from, rename);
+    if (seen.emplace(rename.from, rename.to).second) policy.renames.Add(rename);
   }
   return seen.size() <= kMostRenames && std::ranges::all_of(matches, [&](const Match& match) {
            return Renamed(policy, match.missing->name) == match.added->name;

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "tool/plan/policy.h"
 #include "tool/verdict/comparison.h"
-#include "tool/verdict/policy.h"
 
 namespace spikebench {
 

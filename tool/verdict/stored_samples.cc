@@ -6,12 +6,11 @@
 #include <cmath>
 
 #include "support/statistics.h"
-#include "tool/verdict/match.h"
+#include "support/text.h"
 
 namespace spikebench {
 namespace {
 
-constexpr double kFalseAlarmRate = 0.01;
 // Repetitions share a process and a moment, so two runs differ by more than they show.
 constexpr double kLeastDrift = 0.03;
 constexpr double kLargestDrift = 0.35;
@@ -144,10 +143,8 @@ void AllowForDeviceClock(Estimate& estimate, const Benchmark& base, const Benchm
 }  // namespace
 
 Estimator StoredEstimator(const Results& base_run, const Results& new_run, const Policy& policy,
-                          std::optional<double> usual_threshold, size_t parts) {
-  const size_t rows =
-      parts * std::max<size_t>(std::min(base_run.benchmarks.size(), new_run.benchmarks.size()), 1);
-  const Chance chance{.z = NormalCriticalValue(kFalseAlarmRate / static_cast<double>(rows)),
+                          std::optional<double> usual_threshold, double error_share) {
+  const Chance chance{.z = NormalCriticalValue(error_share),
                       .drift = std::max(DriftShownBy(base_run), DriftShownBy(new_run))};
   return [&policy, chance, usual_threshold](const Benchmark& base, const Benchmark& now) {
     const double threshold = ThresholdFor(policy, now.name, usual_threshold);
@@ -162,8 +159,20 @@ Estimator StoredEstimator(const Results& base_run, const Results& new_run, const
   };
 }
 
+void UseFastestProcess(Estimate& estimate, const Benchmark& base, const Benchmark& now) {
+  if (!estimate.ratio || estimate.ratio->value <= 1) return;
+  const std::vector<double> before = CostsOf(base, estimate.figure);
+  const std::vector<double> after = CostsOf(now, estimate.figure);
+  Ratio& ratio = *estimate.ratio;
+  ratio.value = std::max(ratio.value * Minimum(after) / Median(after), 1.0);
+  ratio.low = std::min(ratio.low, ratio.value * Median(before) / std::ranges::max(before));
+}
+
 Comparison CompareFiles(const Results& base, const Results& now, const Policy& policy) {
-  Comparison comparison = CompareResults(base, now, policy, StoredEstimator(base, now, policy));
+  const size_t rows = std::max<size_t>(std::min(base.benchmarks.size(), now.benchmarks.size()), 1);
+  Comparison comparison = CompareResults(
+      base, now, policy,
+      StoredEstimator(base, now, policy, {}, kFalseAlarmsPerRun / static_cast<double>(rows)));
   for (const Results* run : {&base, &now}) {
     for (const std::string& warning : run->warnings) AddOnce(comparison.warnings, warning);
   }

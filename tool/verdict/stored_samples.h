@@ -9,9 +9,13 @@ inline constexpr double kFileThreshold = 0.05;
 inline constexpr double kStoredBaselineThreshold = 0.10;
 
 // For two runs of which nothing is known but their rows. docs/method.md gives the interval.
-// `parts` such comparisons share the chance of a false alarm. The policy must outlive it.
+// The policy must outlive it.
 Estimator StoredEstimator(const Results& base, const Results& now, const Policy& policy,
-                          std::optional<double> usual_threshold = {}, size_t parts = 1);
+                          std::optional<double> usual_threshold, double error_share);
+
+// For samples that each come from their own process. Interference only ever adds time, so a process
+// that escaped it speaks for the code.
+void UseFastestProcess(Estimate& estimate, const Benchmark& base, const Benchmark& now);
 
 Comparison CompareFiles(const Results& base, const Results& now, const Policy& policy);
 

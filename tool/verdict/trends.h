@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "tool/plan/policy.h"
 #include "tool/results/history_store.h"
-#include "tool/verdict/policy.h"
 
 namespace spikebench {
 

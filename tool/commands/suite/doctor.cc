@@ -5,8 +5,8 @@
 #include "tool/commands/commands.h"
 #include "tool/results/json.h"
 #include "tool/results/machine.h"
-#include "tool/suite/pick_options.h"
 #include "tool/suite/profile/bare_loop.h"
+#include "tool/suite/selection_options.h"
 #include "tool/suite/steadiness.h"
 #include "tool/suite/this_build.h"
 

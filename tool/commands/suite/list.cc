@@ -5,13 +5,13 @@
 #include "support/text.h"
 #include "tool/commands/commands.h"
 #include "tool/results/json.h"
-#include "tool/suite/pick_options.h"
+#include "tool/suite/selection_options.h"
 
 namespace spikebench {
 namespace {
 
 struct ListOptions {
-  PickOptions pick;
+  SelectionOptions selection;
   bool kernels = false;
   bool all = false;
   std::string format = "text";
@@ -29,9 +29,9 @@ Json KernelEntry(const KernelRecord& kernel) {
 
 int List(const ListOptions& options) {
   const Catalogue catalogue = LoadCatalogue();
-  const Pick pick = PickOf(options.pick, "");
-  std::vector<BenchmarkCase> cases = PickCases(catalogue, pick);
-  if (!options.all) cases = RunnableCases(cases, pick);
+  const Selection selection = SelectionOf(options.selection, "");
+  std::vector<BenchmarkCase> cases = SelectCases(catalogue, selection);
+  if (!options.all) cases = RunnableCases(cases, selection);
 
   std::string text;
   Json entries = Json::array();
@@ -63,7 +63,7 @@ void AddList(Command& program) {
                                        {"spikebench list --preset quick",
                                         "spikebench list --kernels --filter wilson --format json"});
   ListOptions& options = command.Runs(List);
-  AddPickOptions(command, options.pick);
+  AddSelectionOptions(command, options.selection);
   command.Flag("--kernels", options.kernels, "Name kernels, not benchmarks");
   command.Flag("--all", options.all, "Add what cannot run here, with the reason after a tab");
   command.AddFormat(options.format);

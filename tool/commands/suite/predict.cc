@@ -10,9 +10,9 @@
 #include "tool/explain/machine_file.h"
 #include "tool/results/results_file.h"
 #include "tool/suite/measure_ceilings.h"
-#include "tool/suite/pick_options.h"
 #include "tool/suite/predict/forecast.h"
 #include "tool/suite/predict/scale_out.h"
+#include "tool/suite/selection_options.h"
 #include "tool/suite/suite_run.h"
 
 namespace spikebench {
@@ -65,7 +65,7 @@ Results MeasureKernels(const Catalogue& catalogue, const std::vector<Problem>& p
       fmt::format("^step/({})/(simd|openmp|cuda|opencl)/{}/{}/n:[0-9]+(/[a-z]+_time)?$",
                   Join(models, "|"), problems.front().variant, options.precision);
   for (const size_t size : ParseSizes(options.sizes)) {
-    if (std::ranges::none_of(PickCases(catalogue, {"", filter, {size}}),
+    if (std::ranges::none_of(SelectCases(catalogue, {"", filter, {size}}),
                              &BenchmarkCase::too_large)) {
       sizes.push_back(std::to_string(size));
     }

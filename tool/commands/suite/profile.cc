@@ -2,18 +2,18 @@
 
 #include "catalogue/cases.h"
 #include "support/host.h"
-#include "support/rivals.h"
+#include "support/references.h"
 #include "support/terminal.h"
 #include "tool/commands/commands.h"
 #include "tool/commands/profile_program.h"
 #include "tool/explain/machine_file.h"
-#include "tool/measure/builds.h"
-#include "tool/measure/counting.h"
+#include "tool/programs/builds.h"
 #include "tool/results/json.h"
+#include "tool/sample/counting.h"
 #include "tool/suite/gpu_code/sass_profile.h"
 #include "tool/suite/measure_ceilings.h"
-#include "tool/suite/pick_options.h"
 #include "tool/suite/profile/profile_output.h"
+#include "tool/suite/selection_options.h"
 #include "tool/suite/suite_run.h"
 #include "tool/suite/this_build.h"
 
@@ -133,14 +133,14 @@ class Profiler {
       PrintMessage(
           fmt::format("Measuring {} at {}.", Name(profile.kernel), CountOf(neurons, "neuron")));
       for (Subject& subject : subjects) subject.neurons = neurons;
-      Contest contest(subjects);
-      contest.Measure(kLeastPairs, kMostPairs, {.budget = SecondsFromNow(seconds_)});
+      KernelComparison comparison(subjects);
+      comparison.Measure(kLeastPairsOfAGain, kMostPairs, {.optional_s = seconds_});
       for (const size_t side : {0U, 1U}) {
         evidence[side].alone = RunAlone(
             subjects[side],
-            {fmt::format("{}={}", kRivalsVariable, profile.sizes.empty() ? kAndDrift : "1")});
+            {fmt::format("{}={}", kReferencesVariable, profile.sizes.empty() ? kAndDrift : "1")});
       }
-      profile.sizes.push_back(ExplainContest(contest, neurons, evidence));
+      profile.sizes.push_back(ExplainComparison(comparison, neurons, evidence));
     }
   }
 
@@ -314,8 +314,8 @@ int ShowProfile(const ProfileOptions& options) {
   if (sizes.empty() && kernel.circuit != nullptr) sizes = {kernel.circuit->sizes.front()};
   if (sizes.empty())
     sizes = is_ladder ? std::vector<size_t>{9216} : std::vector<size_t>{9216, 230400, 5760000};
-  const Pick pick{.filter = "^(step|circuit)/" + Name(kernel.id) + "/", .sizes = sizes};
-  RunnableCases(PickCases(catalogue, pick), pick);  // Refuses a size that does not fit.
+  const Selection selection{.filter = "^(step|circuit)/" + Name(kernel.id) + "/", .sizes = sizes};
+  RunnableCases(SelectCases(catalogue, selection), selection);  // Refuses a size that does not fit.
   if (options.against.empty() || !options.under.empty()) Warn(WhyBuildIsStale());
   if (!options.under.empty() || (options.listing && options.against.empty())) {
     Subject subject = kernel.In(OwnSuite());

@@ -9,10 +9,10 @@
 #include "support/text.h"
 #include "tool/commands/commands.h"
 #include "tool/results/json.h"
-#include "tool/suite/pick_options.h"
 #include "tool/suite/recognize/framing.h"
 #include "tool/suite/recognize/image_file.h"
 #include "tool/suite/recognize/weights_file.h"
+#include "tool/suite/selection_options.h"
 #include "tool/suite/tune/tuning_file.h"
 
 namespace spikebench {

@@ -13,7 +13,7 @@
 #include "tool/commands/commands.h"
 #include "tool/results/json.h"
 #include "tool/suite/circuit_run.h"
-#include "tool/suite/pick_options.h"
+#include "tool/suite/selection_options.h"
 #include "tool/suite/this_build.h"
 
 namespace spikebench {

@@ -3,7 +3,7 @@
 #include "support/terminal.h"
 #include "tool/commands/commands.h"
 #include "tool/results/json.h"
-#include "tool/suite/pick_options.h"
+#include "tool/suite/selection_options.h"
 
 namespace spikebench {
 namespace {

@@ -1,13 +1,13 @@
-#include "tool/commands/candidate_options.h"
+#include "tool/commands/program_options.h"
 #include "tool/suite/suite_run.h"
 
 namespace spikebench {
 namespace {
 
-class ThisSuite final : public SuitePicker {
+class ThisSuite final : public SuiteSelector {
  public:
   ThisSuite(Command& command, bool is_for_check) {
-    AddPresetOptions(command, options_.pick);
+    AddPresetOptions(command, options_.selection);
     command.Add("--suite PROGRAM", options_.suite, "Another build of spikebench-suite");
     command.Add("--tuning FILE", options_.tuning, "Settings from `spikebench tune`");
     command.Flag("--flush-l2", options_.flush_l2, "Flush the GPU's L2 cache between iterations");
@@ -17,8 +17,8 @@ class ThisSuite final : public SuitePicker {
   }
 
   [[nodiscard]] std::string OptionInUse() const override {
-    for (const auto& [name, is_given] : {std::pair("--preset", !options_.pick.preset.empty()),
-                                         {"--sizes", !options_.pick.sizes.empty()},
+    for (const auto& [name, is_given] : {std::pair("--preset", !options_.selection.preset.empty()),
+                                         {"--sizes", !options_.selection.sizes.empty()},
                                          {"--suite", !options_.suite.empty()},
                                          {"--tuning", !options_.tuning.empty()},
                                          {"--flush-l2", options_.flush_l2},
@@ -29,21 +29,21 @@ class ThisSuite final : public SuitePicker {
     return "";
   }
 
-  [[nodiscard]] Candidate Select(const std::string& filter,
-                                 const std::string& exclude) const override {
+  [[nodiscard]] ProgramUnderTest Select(const std::string& filter,
+                                        const std::string& exclude) const override {
     SuiteOptions options = options_;
-    options.pick.filter = filter;
+    options.selection.filter = filter;
     options.exclude = exclude;
-    return SuiteCandidate(options);
+    return SuiteUnderTest(options);
   }
 
   void Narrow(Results& results) const override {
-    const Pick pick = PickOf(options_.pick, "");
-    if (pick.preset.empty() && pick.sizes.empty()) return;
+    const Selection selection = SelectionOf(options_.selection, "");
+    if (selection.preset.empty() && selection.sizes.empty()) return;
     const Catalogue catalogue = LoadCatalogue(Devices::kLeaveOut);
-    const Picker picker(catalogue, pick);
+    const Selector selector(catalogue, selection);
     std::erase_if(results.benchmarks,
-                  [&](const Benchmark& row) { return !picker.Includes(row.name, row.id); });
+                  [&](const Benchmark& row) { return !selector.Includes(row.name, row.id); });
   }
 
  private:
@@ -52,7 +52,7 @@ class ThisSuite final : public SuitePicker {
 
 }  // namespace
 
-std::shared_ptr<SuitePicker> AddSuiteOptions(Command& command, bool is_for_check) {
+std::shared_ptr<SuiteSelector> AddSuiteOptions(Command& command, bool is_for_check) {
   return std::make_shared<ThisSuite>(command, is_for_check);
 }
 

@@ -5,7 +5,7 @@
 #include "support/table.h"
 #include "support/terminal.h"
 #include "tool/commands/commands.h"
-#include "tool/suite/pick_options.h"
+#include "tool/suite/selection_options.h"
 #include "tool/suite/this_build.h"
 #include "tool/suite/tune/search.h"
 
@@ -23,19 +23,19 @@ struct TuneOptions {
 };
 
 std::vector<BenchmarkCase> TunableCases(const Catalogue& catalogue, const TuneOptions& options) {
-  Pick pick{.filter = options.filter, .sizes = ParseSizes(options.sizes)};
-  if (pick.filter.empty()) {
-    pick.filter = WhyBackendCannotRun(catalogue, kOpenMp.name).empty() ? "/openmp/best/f32/"
-                                                                       : "/simd/best/f32/";
-    if (pick.sizes.empty()) pick.sizes = {230400};
+  Selection selection{.filter = options.filter, .sizes = ParseSizes(options.sizes)};
+  if (selection.filter.empty()) {
+    selection.filter = WhyBackendCannotRun(catalogue, kOpenMp.name).empty() ? "/openmp/best/f32/"
+                                                                            : "/simd/best/f32/";
+    if (selection.sizes.empty()) selection.sizes = {230400};
   }
-  std::vector<BenchmarkCase> cases = RunnableCases(PickCases(catalogue, pick), pick);
+  std::vector<BenchmarkCase> cases = RunnableCases(SelectCases(catalogue, selection), selection);
   std::erase_if(cases, [](const BenchmarkCase& c) {
     return !c.workload->times_kernel_alone || !IsTunable(c);
   });
   if (cases.empty()) {
     throw UserError(
-        "the filter '" + Printable(pick.filter) +
+        "the filter '" + Printable(selection.filter) +
         "' matches nothing with settings: those are the step benchmarks of best, best_fused "
         "and the devices' kernels, with no further axis");
   }

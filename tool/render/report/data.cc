@@ -88,10 +88,10 @@ void AddRung(Json& row, const RungResult& rung) {
   row["steps"] = StepsOf(*rung.benchmark);
   if (rung.speed_up) row["speed_up"] = CompactNumber(*rung.speed_up);
   if (rung.drift_ms) row["drift"] = CompactNumber(*rung.drift_ms);
-  if (const std::optional<Gain>& gain = rung.gain) {
-    row["gain"] = {{"ratio", CompactNumber(gain->ratio)},
-                   {"noise", CompactNumber(gain->noise)},
-                   {"is_real", gain->IsReal()},
+  if (const std::optional<Ratio>& gain = rung.gain) {
+    row["gain"] = {{"ratio", CompactNumber(gain->value)},
+                   {"noise", CompactNumber(NoiseOf(*gain))},
+                   {"is_real", IsRealGain(*gain)},
                    {"text", FormatGain(*gain)}};
   }
 }

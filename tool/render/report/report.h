@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "tool/explain/portability.h"
+#include "tool/plan/policy.h"
 #include "tool/results/history_store.h"
 #include "tool/results/json.h"
 #include "tool/verdict/comparison.h"
-#include "tool/verdict/policy.h"
 
 namespace spikebench {
 

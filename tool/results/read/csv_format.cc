@@ -63,7 +63,7 @@ std::optional<double> WholeNumber(const std::string& field) {
   return NumberWith(field.find('.') == std::string::npos ? '.' : ',', field);
 }
 
-void TakeField(Row& row, const std::string& key, const std::string& field,
+void TakeField(FileRow& row, const std::string& key, const std::string& field,
                const CsvNumbers& numbers) {
   if (key == "name") {
     row.name = field;
@@ -140,26 +140,26 @@ std::vector<RunTable> TablesIn(std::string_view text, const Header& header,
 }
 
 // A benchmark may be called "total" too, but it has a unit and iterations, and a time of its own.
-bool SumsUp(const Row& row, const std::vector<Row>& above) {
+bool SumsUp(const FileRow& row, const std::vector<FileRow>& above) {
   if (above.empty() || row.outcome != Outcome::kTimed ||
       (!row.name.empty() && !IsSummaryLabel(row.name)))
     return false;
   double sum = 0;
-  for (const Row& other : above) sum += other.real_time.value_or(0);
+  for (const FileRow& other : above) sum += other.real_time.value_or(0);
   return row.time_unit.empty() != above.front().time_unit.empty() ||
          (row.sample.iterations == 0 && above.front().sample.iterations > 0) ||
          (above.size() > 1 && std::abs(row.real_time.value_or(0) / sum - 1) < 1e-4);
 }
 
-std::vector<Row> RowsOf(const RunTable& table, char separator) {
+std::vector<FileRow> RowsOf(const RunTable& table, char separator) {
   CsvNumbers numbers(separator);
   for (size_t i = 0; i < table.keys.size(); ++i) {
     if (!MustBeANumber(table.keys[i])) continue;
     for (const auto& [place, fields] : table.records) numbers.Learn(fields[i]);
   }
-  std::vector<Row> rows;
+  std::vector<FileRow> rows;
   for (const auto& [place, fields] : table.records) {
-    Row row;
+    FileRow row;
     row.place = place;
     for (size_t i = 0; i < fields.size(); ++i) TakeField(row, table.keys[i], fields[i], numbers);
     if (row.outcome == Outcome::kSkipped && row.real_time) row.outcome = Outcome::kTimed;

@@ -10,7 +10,7 @@
 namespace spikebench {
 namespace {
 
-void TakeText(Row& row, std::string_view key, const std::string& text) {
+void TakeText(FileRow& row, std::string_view key, const std::string& text) {
   if (key == "real_time" || key == "cpu_time") {
     throw UserError(fmt::format("{}: the {} '{}' is text, and must be a number", row.place, key,
                                 Printable(text)));
@@ -31,7 +31,7 @@ class Collector final : public Json::json_sax_t {
   explicit Collector(std::string_view source) : source_(source) {}
 
   Json rest;
-  std::vector<Row> rows;
+  std::vector<FileRow> rows;
 
   bool null() override { return Number(std::nan("")); }
   bool number_integer(int64_t value) override {

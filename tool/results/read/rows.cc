@@ -13,11 +13,11 @@
 namespace spikebench {
 namespace {
 
-[[noreturn]] void Refuse(const Row& row, std::string_view cause) {
+[[noreturn]] void Refuse(const FileRow& row, std::string_view cause) {
   throw UserError(fmt::format("{}: '{}' {}", row.place, Printable(row.name), cause));
 }
 
-double NanosecondsPerUnit(const Row& row) {
+double NanosecondsPerUnit(const FileRow& row) {
   const std::string& unit = row.time_unit;
   if (unit.empty() || unit == "ns") return 1;
   if (unit == "us" || unit == "µs" || unit == "μs") return 1e3;
@@ -26,14 +26,14 @@ double NanosecondsPerUnit(const Row& row) {
   Refuse(row, fmt::format("has the unknown time unit '{}'", Printable(unit)));
 }
 
-void RequireTime(const Row& row, bool others_have_units) {
+void RequireTime(const FileRow& row, bool others_have_units) {
   if (!row.real_time) Refuse(row, "has no real_time");
   if (others_have_units && row.time_unit.empty())
     Refuse(row, "has no time_unit, though other rows have one");
 }
 
 // Returns nothing for a time that is not a number, which only an aggregate may have.
-std::optional<Sample> SampleOf(Row& row) {
+std::optional<Sample> SampleOf(FileRow& row) {
   const double scale = NanosecondsPerUnit(row);
   const double real_ns = row.real_time.value_or(NAN) * scale;
   if (!std::isfinite(real_ns) || real_ns < 0) return std::nullopt;
@@ -53,7 +53,7 @@ int ThreadsInName(std::string_view name) {
       std::clamp(ParseNumber(name.substr(at + kMark.size())).value_or(1), 1.0, 1e9));
 }
 
-std::string RunName(const Row& row) {
+std::string RunName(const FileRow& row) {
   if (!row.run_name.empty()) return row.run_name;
   const bool suffixed = row.run_type == "aggregate" && row.name.ends_with("_" + row.aggregate);
   return suffixed ? row.name.substr(0, row.name.size() - row.aggregate.size() - 1) : row.name;
@@ -69,13 +69,13 @@ struct Group {
   bool only_other_statistics = true;
 
   // The library writes the repetitions of one run together, and numbers them from 0.
-  [[nodiscard]] bool IsOfAnotherRun(const Row& row, bool follows_its_own) const {
+  [[nodiscard]] bool IsOfAnotherRun(const FileRow& row, bool follows_its_own) const {
     if (row.run_type == "aggregate" || benchmark.samples.empty()) return false;
     return row.is_first_repetition ? *row.is_first_repetition && has_first_repetition
                                    : !follows_its_own;
   }
 
-  void Add(Row& row) {
+  void Add(FileRow& row) {
     benchmark.threads = row.threads > 0 ? row.threads : ThreadsInName(RunName(row));
     has_first_repetition |= row.is_first_repetition.value_or(false);
     only_other_statistics &= row.outcome == Outcome::kTimed && row.run_type == "aggregate" &&
@@ -95,7 +95,7 @@ struct Group {
     }
   }
 
-  void AddAggregate(Row& row) {
+  void AddAggregate(FileRow& row) {
     if (row.aggregate == "median") median = SampleOf(row);
     if (row.aggregate == "mean") mean = SampleOf(row);
     if (row.aggregate == "stddev") {
@@ -121,7 +121,7 @@ struct Group {
 
 }  // namespace
 
-void TakeNumber(Row& row, std::string_view key, double value) {
+void TakeNumber(FileRow& row, std::string_view key, double value) {
   const auto count = [&] { return std::isfinite(value) ? std::clamp(value, 0.0, 1e9) : 0; };
   if (key == "real_time") {
     row.real_time = value;
@@ -142,15 +142,15 @@ void TakeNumber(Row& row, std::string_view key, double value) {
   }
 }
 
-void GroupRows(std::vector<Row> rows, Results& results) {
+void GroupRows(std::vector<FileRow> rows, Results& results) {
   MarkStatistics(rows);
   const bool has_units =
-      std::ranges::any_of(rows, [](const Row& row) { return !row.time_unit.empty(); });
+      std::ranges::any_of(rows, [](const FileRow& row) { return !row.time_unit.empty(); });
   std::vector<Group> groups;
   std::unordered_map<std::string, size_t> group_of;
   std::unordered_map<std::string, size_t> copies;
   size_t previous = 0;
-  for (Row& row : rows) {
+  for (FileRow& row : rows) {
     if (row.aggregate == "BigO" || row.aggregate == "RMS") continue;
     if (row.outcome == Outcome::kTimed && row.run_type != "aggregate") RequireTime(row, has_units);
     const std::string name = RunName(row);

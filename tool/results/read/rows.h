@@ -10,7 +10,7 @@
 namespace spikebench {
 
 // A member stays empty if the file does not give it.
-struct Row {
+struct FileRow {
   std::string place;  // Such as "a.csv:12", for messages.
   std::string name;
   std::string run_name;
@@ -30,11 +30,11 @@ struct Row {
 };
 
 // Stores a number in the member that its key names. An unknown key is a counter.
-void TakeNumber(Row& row, std::string_view key, double value);
+void TakeNumber(FileRow& row, std::string_view key, double value);
 
 // Gives `results` the benchmarks, in the order of their first rows, and the warnings. The second
 // benchmark of one name is "NAME #2". Throws UserError for a row that has no usable time.
-void GroupRows(std::vector<Row> rows, Results& results);
+void GroupRows(std::vector<FileRow> rows, Results& results);
 
 std::string NameOfCopy(const std::string& name, size_t copy);
 

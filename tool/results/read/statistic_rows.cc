@@ -33,7 +33,7 @@ bool EndsInSetting(const std::string& name) {
          last == "process_time";
 }
 
-bool IsUsualStatistic(const Row& row, const std::string& stem, const RowsByName& rows) {
+bool IsUsualStatistic(const FileRow& row, const std::string& stem, const RowsByName& rows) {
   const double iterations = row.sample.iterations;
   const double copies = Lookup(rows, row.name).count;
   if (Lookup(rows, stem).count > copies || EndsInSetting(stem)) return true;
@@ -53,7 +53,7 @@ bool IsUsualStatistic(const Row& row, const std::string& stem, const RowsByName&
 }
 
 // The program names its own statistics as it likes.
-bool IsOwnStatistic(const Row& row, const std::string& stem, const RowsByName& rows) {
+bool IsOwnStatistic(const FileRow& row, const std::string& stem, const RowsByName& rows) {
   const double iterations = row.sample.iterations;
   const double repetitions = Lookup(rows, stem).count;
   if (Lookup(rows, row.name).count >= std::max(repetitions, 2.0)) return false;
@@ -63,14 +63,14 @@ bool IsOwnStatistic(const Row& row, const std::string& stem, const RowsByName& r
     const std::string name = stem + "_" + std::string(statistic);
     const Namesakes found = Lookup(rows, name);
     if (name == row.name || found.count == 0 || found.iterations != iterations) return false;
-    Row sibling = row;
+    FileRow sibling = row;
     sibling.name = name;
     return IsUsualStatistic(sibling, stem, rows);
   });
 }
 
 // Empty for a benchmark's own row.
-std::string StatisticOf(const Row& row, const RowsByName& rows) {
+std::string StatisticOf(const FileRow& row, const RowsByName& rows) {
   const size_t last = row.name.rfind('_');
   if (last == std::string::npos) return "";
   const std::string stem = row.name.substr(0, last);
@@ -92,14 +92,14 @@ std::string StatisticOf(const Row& row, const RowsByName& rows) {
 
 }  // namespace
 
-void MarkStatistics(std::vector<Row>& rows) {
+void MarkStatistics(std::vector<FileRow>& rows) {
   RowsByName by_name;
-  for (const Row& row : rows) {
+  for (const FileRow& row : rows) {
     if (!row.run_type.empty()) continue;
     Namesakes& namesakes = by_name[row.name];
     namesakes = {namesakes.count + 1, row.sample.iterations};
   }
-  for (Row& row : rows) {
+  for (FileRow& row : rows) {
     const bool may_be_one = row.run_type.empty() || row.run_type == "aggregate";
     if (may_be_one && row.aggregate.empty() && row.outcome == Outcome::kTimed)
       row.aggregate = StatisticOf(row, by_name);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "support/error.h"
+#include "tool/suite/profile/kernel_comparison.h"
 
 namespace spikebench {
 namespace {
@@ -33,10 +34,7 @@ std::string OutputOf(const Words& command, const std::string& package = "") {
 }
 
 size_t IterationsOfASecond(const Subject& subject) {
-  const std::string name = subject.BenchmarkName();
-  const Benchmark once = Measurement(subject.Program(), {{name, name}, 0.002}).Finish().benchmark;
-  if (once.outcome != Outcome::kTimed) throw UserError(name + " " + Printable(once.message));
-  return static_cast<size_t>(std::max(1.0, 1e9 / Quickest(once).real_ns));
+  return static_cast<size_t>(std::max(1.0, 1e9 / Quickest(RunAlone(subject)).real_ns));
 }
 
 std::string Summary(const std::string& text, const Path& file) {

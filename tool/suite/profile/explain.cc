@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/rivals.h"
+#include "support/references.h"
 #include "support/text.h"
 
 namespace spikebench {
 namespace {
 
-constexpr double kLeastGain = 1.03;
 constexpr double kNearARoof = 0.7;
 constexpr double kCountThatMatters = 1.1;
 
@@ -116,10 +115,9 @@ std::string WhyChanged(const BothSides<Standing>& sides, const BothSides<Evidenc
 
 std::string Sentence(const Ratio& gain, const BothSides<Standing>& sides,
                      const BothSides<Evidence>& evidence) {
-  if (gain.low > 1 && gain.value > kLeastGain)
-    return "It helps: " + WhyChanged(sides, evidence, true) + ".";
-  if (gain.high < 1 && gain.value < 1 / kLeastGain)
-    return "It hurts: " + WhyChanged(sides, evidence, false) + ".";
+  if (IsRealGain(gain))
+    return (gain.value > 1 ? "It helps: " : "It hurts: ") +
+           WhyChanged(sides, evidence, gain.value > 1) + ".";
   const std::string verdict = gain.low > 0.9 && gain.high < 1.1 ? "It makes no difference"
                                                                 : "The noise hides any difference";
   const bool has_one_limit = sides[0].limit == sides[1].limit && sides[0].limit != Standing().limit;
@@ -139,12 +137,12 @@ std::string ModelChange(const Explanation& explanation) {
       before, after);
 }
 
-Explanation ExplainContest(const Contest& contest, size_t neurons,
-                           const BothSides<Evidence>& evidence) {
-  const BothSides<Standing> sides = {StandingOf(contest.Side(0), evidence[0]),
-                                     StandingOf(contest.Side(1), evidence[1])};
-  return {neurons, contest.Pairs(), contest.Gain(), sides,
-          Sentence(contest.Gain(), sides, evidence)};
+Explanation ExplainComparison(const KernelComparison& comparison, size_t neurons,
+                              const BothSides<Evidence>& evidence) {
+  const BothSides<Standing> sides = {StandingOf(comparison.Side(0), evidence[0]),
+                                     StandingOf(comparison.Side(1), evidence[1])};
+  return {neurons, comparison.Pairs(), comparison.Gain(), sides,
+          Sentence(comparison.Gain(), sides, evidence)};
 }
 
 }  // namespace spikebench

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "tool/explain/roofline.h"
-#include "tool/suite/profile/contest.h"
 #include "tool/suite/profile/hot_loop.h"
+#include "tool/suite/profile/kernel_comparison.h"
 
 namespace spikebench {
 
@@ -43,7 +43,7 @@ struct Evidence {
 // Empty unless the two sides' equations give different results.
 std::string ModelChange(const Explanation& explanation);
 
-Explanation ExplainContest(const Contest& contest, size_t neurons,
-                           const BothSides<Evidence>& evidence);
+Explanation ExplainComparison(const KernelComparison& comparison, size_t neurons,
+                              const BothSides<Evidence>& evidence);
 
 }  // namespace spikebench

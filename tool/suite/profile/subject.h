@@ -6,7 +6,7 @@
 
 #include "kernels/workloads/circuits/circuit_workload.h"
 #include "kernels/workloads/step/step_workload.h"
-#include "tool/measure/benchmark_program.h"
+#include "tool/programs/benchmark_program.h"
 
 namespace spikebench {
 

@@ -5,7 +5,7 @@
 
 #include "support/error.h"
 #include "support/terminal.h"
-#include "tool/suite/profile/contest.h"
+#include "tool/suite/profile/kernel_comparison.h"
 
 namespace spikebench {
 namespace {
@@ -46,7 +46,7 @@ class Search {
         for (const std::string& value : knob.values) all.emplace_back(partial)[knob.name] = value;
       }
     }
-    Race(all, kLeastPairs);
+    Race(all, kLeastPairsOfAGain);
   }
 
   // The search favours whatever was lucky, so only fresh pairs count.
@@ -54,11 +54,9 @@ class Search {
     SearchResult result{{subject_.kernel, subject_.neurons}, measured_, "nothing was faster"};
     if (best_.empty()) return result;
     most_reserved_s_ = 0;
-    std::unique_ptr<Contest> contest;
+    KernelComparison comparison({With({}), With(best_)});
     try {
-      Timed(
-          [&] { contest = std::make_unique<Contest>(BothSides<Subject>{With({}), With(best_)}); });
-      Reach(*contest, kPairsToConfirm);
+      Reach(comparison, kPairsToConfirm);
     } catch (const OutOfTime&) {
       result.remark = "the budget ended before a gain was confirmed";
       result.finished = false;
@@ -66,8 +64,8 @@ class Search {
       result.remark = Spell(best_) + " failed: " + failure.what();
       return result;
     }
-    if (!contest || contest->Pairs() < kLeastPairs) return result;
-    const Ratio gain = contest->Gain();
+    if (comparison.Pairs() < kLeastPairsOfAGain) return result;
+    const Ratio gain = comparison.Gain();
     if (gain.low <= 1)
       return {result.tuned, measured_, "fresh pairs did not confirm " + Spell(best_)};
     return {{subject_.kernel, subject_.neurons, best_, gain}, measured_, ""};
@@ -75,13 +73,13 @@ class Search {
 
   // So that a later failure is the candidate's own.
   void RequireDefaultWorks() {
-    Timed([&] { Contest({With({}), With({})}); });
+    Timed([&] { RunAlone(With({})); });
   }
 
  private:
   struct Challenger {
     Settings settings;
-    std::unique_ptr<Contest> contest{};
+    KernelComparison comparison;
     Ratio gain{};
   };
 
@@ -98,11 +96,11 @@ class Search {
     return SecondsFromNow(-SecondsSince(deadline_) - reserved_s - 1.5 * pair_s_);
   }
 
-  void Reach(Contest& contest, size_t pairs) {
-    if (contest.Pairs() >= pairs) return;
-    Timed([&] { contest.Measure(pairs, pairs, {.hard_limit = LatestStart()}); },
-          pairs - contest.Pairs());
-    if (contest.Pairs() < pairs) throw OutOfTime();
+  void Reach(KernelComparison& comparison, size_t pairs) {
+    if (comparison.Pairs() >= pairs) return;
+    Timed([&] { comparison.Measure(pairs, pairs, {.budget_s = -SecondsSince(LatestStart())}); },
+          pairs - comparison.Pairs());
+    if (comparison.Pairs() < pairs) throw OutOfTime();
   }
 
   // Learns what a pair costs from work that is worth that many.
@@ -120,20 +118,15 @@ class Search {
   }
 
   // Each process checks its kernel against the reference before it times it.
-  void Measure(Challenger& entrant, size_t pairs) {
+  void Measure(Challenger& challenger, size_t pairs) {
     try {
-      if (!entrant.contest) {
-        Timed([&] {
-          entrant.contest =
-              std::make_unique<Contest>(BothSides<Subject>{With(best_), With(entrant.settings)});
-        });
-        ++measured_;
-      }
-      Reach(*entrant.contest, pairs);
-      entrant.gain = entrant.contest->Gain();
+      const bool is_new = challenger.comparison.Pairs() == 0;
+      Reach(challenger.comparison, pairs);
+      measured_ += is_new ? 1 : 0;
+      challenger.gain = challenger.comparison.Gain();
     } catch (const KernelFailure& failure) {
-      PrintMessage(fmt::format("Dropped {}: {}", Spell(entrant.settings), failure.what()));
-      entrant.gain.value = 0;
+      PrintMessage(fmt::format("Dropped {}: {}", Spell(challenger.settings), failure.what()));
+      challenger.gain.value = 0;
     }
   }
 
@@ -141,9 +134,10 @@ class Search {
   // whether one beat the best so far.
   bool Race(const std::vector<Settings>& challengers, size_t pairs) {
     std::vector<Challenger> field;
-    for (const Settings& settings : challengers) field.push_back({settings});
+    for (const Settings& settings : challengers)
+      field.push_back({settings, KernelComparison({With(best_), With(settings)})});
     for (const size_t enough = 2 * pairs; !field.empty(); pairs *= 2) {
-      for (Challenger& entrant : field) Measure(entrant, pairs);
+      for (Challenger& challenger : field) Measure(challenger, pairs);
       std::erase_if(field, [&](const Challenger& one) {
         return one.gain.value < (pairs < enough ? 1 : kGainWorthASetting);
       });
@@ -153,7 +147,9 @@ class Search {
         best_ = field[0].settings;
         return true;
       }
-      field.resize(std::min(DivideRoundingUp(field.size(), 2), size_t{8}));
+      field.erase(field.begin() + static_cast<ptrdiff_t>(
+                                      std::min(DivideRoundingUp(field.size(), 2), size_t{8})),
+                  field.end());
     }
     return false;
   }

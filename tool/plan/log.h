@@ -1,0 +1,86 @@
+// What a run has seen. An observation is never edited or dropped.
+#pragma once
+
+#include "tool/plan/plan.h"
+
+namespace spikebench {
+
+// How the two sides of a round share the machine.
+enum class Sharing : uint8_t {
+  kTogether,     // Both programs go from benchmark to benchmark in step, and run each at once.
+  kAlternating,  // They go in step, and one is stopped while the other runs.
+  kApart,        // One process ends before the other starts.
+  kTurns,        // Both hold one benchmark, and take short turns at it.
+  kCounted       // Under Valgrind.
+};
+
+enum class Cores : uint8_t {
+  kOneOfSeveral,  // Other rounds may use the other cores.
+  kOneAlone,
+  kAll
+};
+
+struct SamplingMode {
+  Sharing sharing = Sharing::kApart;
+  Cores cores = Cores::kAll;
+  double length_s = kOneIterationSeconds;
+  bool in_order = false;  // The benchmarks before it run first, in the same process.
+  bool is_probe = false;  // It shows how the benchmark may be run, and is no pair of the test.
+
+  bool operator==(const SamplingMode&) const = default;
+};
+
+struct Observation {
+  size_t side = 0;
+  size_t round = 0;
+  size_t layout = 0;  // The bytes by which its stack was moved.
+  SamplingMode mode{};
+  size_t position = 0;  // How many benchmarks ran before it in its process.
+
+  Benchmark result{};  // Its times and counters, or its failure.
+  std::vector<Turn> turns{};
+  Usage usage{};  // Beyond that of a process which runs no benchmark.
+  bool can_take_turns = false;
+  std::optional<InstructionCount> count{};  // In place of all those.
+
+  [[nodiscard]] bool IsTimed() const { return !count && result.outcome == Outcome::kTimed; }
+  [[nodiscard]] bool GaveNoTime() const { return !count && result.outcome != Outcome::kTimed; }
+};
+
+// Those of one row. The ones of a round stand together, the base's first.
+using Observations = std::vector<Observation>;
+
+// A function whose instructions per iteration grew.
+struct Cause {
+  std::string function;
+  double base_instructions = 0;
+  double new_instructions = 0;
+};
+
+// A benchmark's instructions per iteration on both sides, and what they say of a slowdown.
+struct Diagnosis {
+  std::optional<double> base_instructions{};
+  std::optional<double> new_instructions{};
+  std::vector<Cause> causes{};     // The largest growth comes first.
+  std::vector<std::string> why{};  // Sentences, where the causes are not the whole story.
+  std::array<std::string, 2>
+      rerun{};  // The commands that run it alone on the base and the new side.
+  std::string unit = "an iteration";
+};
+
+struct Log {
+  Log() = default;
+  explicit Log(const Plan& plan) : rows(plan.rows.size()), contexts(plan.parts.size()) {}
+
+  std::vector<Observations> rows;
+  std::vector<BothSides<Context>> contexts;  // As each part's programs gave them.
+  size_t rounds = 0;
+  std::map<size_t, Diagnosis> diagnoses;  // Of the rows that turned out slower.
+};
+
+struct RecordedRun {
+  Plan plan;
+  Log log{};
+};
+
+}  // namespace spikebench

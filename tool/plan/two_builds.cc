@@ -1,0 +1,112 @@
+#include "tool/plan/two_builds.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "support/error.h"
+#include "support/text.h"
+#include "tool/programs/independence.h"
+#include "tool/programs/valgrind.h"
+#include "tool/results/machine.h"
+
+namespace spikebench {
+namespace {
+
+constexpr size_t kProcessesOfEachSide = 5;
+
+// A listing has no context, so one benchmark is run for it. Only one that could be the suite's is
+// worth that.
+Context SuiteContextOf(const Build& build) {
+  const std::vector<ListedBenchmark>& listed = build.listing.benchmarks;
+  const bool may_be =
+      build.listing.breakdown.empty() && !listed.empty() && ParseBenchmarkId(listed[0].name);
+  return may_be ? ContextOfFirstRun(build) : Context();
+}
+
+// A spikebench-suite has thousands of benchmarks, so it gets the quick preset unless the call
+// selects some itself. Both sides share one machine, so its ceilings say nothing of the change.
+void ApplyPreset(Build& build, const Context& context, const RunSettings& settings) {
+  if (!DeclaresSuite(context) && !settings.preset.empty())
+    throw UserError("only spikebench-suite has presets; use --filter");
+  const bool selects = !settings.policy.filter.empty() || !build.program.arguments.empty();
+  if (!DeclaresSuite(context) || (selects && settings.preset.empty())) return;
+  BenchmarkProgram program = build.program;
+  program.arguments.push_back("--preset=" + (settings.preset.empty() ? "quick" : settings.preset));
+  build.listing = ListBenchmarks(program);
+  std::erase_if(build.listing.benchmarks, [](const ListedBenchmark& one) {
+    return ParseBenchmarkId(one.name).value_or(BenchmarkId()).OfMachine();
+  });
+}
+
+// Lists the benchmarks that the settings select, with what their program declares of them.
+Context ListSelected(Build& build, double timeout_s, const RunSettings& settings) {
+  if (build.program.file.empty()) return {};
+  std::swap(build.program.timeout_s, timeout_s);
+  build.listing = ListBenchmarks(build.program);
+  build.program.timeout_s = timeout_s;
+  Context context = SuiteContextOf(build);
+  if (build.listing.breakdown.empty()) ApplyPreset(build, context, settings);
+  const NameFilter filter(settings.policy);
+  std::erase_if(build.listing.benchmarks,
+                [&](const ListedBenchmark& one) { return !filter.Includes(one.name); });
+  for (ListedBenchmark& benchmark : build.listing.benchmarks) {
+    benchmark.takes_turns = TakesTurns(context);
+    benchmark.slices = benchmark.takes_turns ? 3 : 0;
+  }
+  return context;
+}
+
+void AddPrograms(Plan& plan, ProgramPair& pair, const RunSettings& settings) {
+  auto& [name, base, now] = pair;
+  const Context before = ListSelected(base, base.program.timeout_s, settings);
+  if (!base.listing.breakdown.empty())
+    throw UserError(fmt::format("the base, {}, {}", Printable(base.label), base.listing.breakdown));
+  const Context after =
+      ListSelected(now, TimeoutAfter(base.listing.idle, now.program.timeout_s), settings);
+  if (!now.listing.breakdown.empty() && base.program.file.empty())
+    throw UserError(fmt::format("{} {}", Shown(now.program.file), now.listing.breakdown));
+  if (!now.listing.breakdown.empty()) now.listing.benchmarks = base.listing.benchmarks;
+  if (base.listing.benchmarks.empty() && now.listing.benchmarks.empty()) return;
+  for (const Build* build : {&base, &now}) {
+    if (build->listing.has_banner)
+      AddOnce(plan.notes, build->label + " prints a banner, which was ignored.");
+  }
+  const Method method = settings.method.value_or(Method::kPairs);
+  const Part part{
+      .name = name,
+      .sources = {base.label, now.label},
+      .not_comparable = WorkloadMismatch(before, after),
+      .why_no_ratio = method == Method::kCounts ? "none of these benchmarks has a count" : "",
+      .is_on_one_side = base.program.file.empty() || now.program.file.empty()};
+  for (Row& row : AddPart(plan, part, {InvocationsOf(base), InvocationsOf(now)})) {
+    if (part.not_comparable.empty()) row.methods = {method};
+    row.samples_if_stored = kProcessesOfEachSide;
+  }
+}
+
+}  // namespace
+
+Plan PlanTwoBuilds(std::vector<ProgramPair> programs, const RunSettings& settings) {
+  if (const std::string cause = settings.method == Method::kCounts ? WhyCannotCount() : "";
+      !cause.empty())
+    throw UserError("instructions cannot be counted, as " + cause);
+  Plan plan{.policy = settings.policy};
+  size_t identical = 0;
+  for (ProgramPair& pair : programs) {
+    for (const std::string& warning : SeparateSides(pair.base.program, pair.now.program)) {
+      // Most changes leave some of a project's programs as they were.
+      if (warning != kIdenticalSides || ++identical == programs.size())
+        AddOnce(plan.warnings, warning);
+    }
+    AddPrograms(plan, pair, settings);
+  }
+  if (plan.rows.empty()) throw UserError(NameFilter(settings.policy).WhyEmpty());
+  if (std::getenv("BENCHMARK_FILTER") != nullptr)
+    plan.warnings.emplace_back("BENCHMARK_FILTER is set, and may leave benchmarks out");
+  DividePlan(plan, settings);
+  return plan;
+}
+
+}  // namespace spikebench

@@ -1,0 +1,101 @@
+#include "tool/programs/independence.h"
+#include "tool/programs/libraries.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "support/error.h"
+#include "support/text.h"
+
+namespace spikebench {
+namespace {
+
+// What both sides are expected to share is left out.
+std::vector<Path> LibrariesUnderTest(const BenchmarkProgram& program, const Path& file) {
+  BenchmarkProgram resolved = program;
+  resolved.file = file;
+  std::vector<Path> libraries = OwnLibrariesOf(resolved);
+  std::erase_if(libraries, [](const Path& library) { return IsBelow(library, "/usr/local"); });
+  return libraries;
+}
+
+// Where the two paths part: old and new, for old/bin/bench and new/bin/bench.
+BothSides<Path> RootsOf(const BothSides<Path>& files) {
+  BothSides<Path> roots = {files[0].parent_path(), files[1].parent_path()};
+  while (roots[0] != roots[1] && roots[0].filename() == roots[1].filename())
+    roots = {roots[0].parent_path(), roots[1].parent_path()};
+  if (roots[0] == roots[1]) return roots;
+  for (Path& root : roots) {
+    if (root.filename() == "bin" && root.parent_path() != root.root_path())
+      root = root.parent_path();
+  }
+  return roots;
+}
+
+// Returns the libraries that it then loads.
+std::vector<Path> KeepToOwnLibraries(BenchmarkProgram& program, const Path& file,
+                                     const Path& own_root, const Path& other_root) {
+  // Where one root holds the other, the inner one owns the library.
+  const auto is_foreign = [&](const Path& library) {
+    return IsBelow(library, other_root) &&
+           !(IsBelow(library, own_root) && IsBelow(own_root, other_root));
+  };
+  std::vector<Path> libraries = LibrariesUnderTest(program, file);
+  std::vector<std::string> folders;
+  for (const Path& library : libraries) {
+    if (!is_foreign(library)) continue;
+    folders.push_back((own_root / library.lexically_relative(other_root)).parent_path());
+    folders.push_back(file.parent_path());
+  }
+  if (folders.empty()) return libraries;
+  if (const char* inherited = std::getenv("LD_LIBRARY_PATH")) folders.emplace_back(inherited);
+  program.variables.push_back("LD_LIBRARY_PATH=" + Join(folders, ":"));
+  libraries = LibrariesUnderTest(program, file);
+  if (const auto foreign = std::ranges::find_if(libraries, is_foreign);
+      foreign != libraries.end()) {
+    throw UserError(
+        fmt::format("{} would load the other side's {}, so both sides would run the same code. Put "
+                    "its own copy beside it and link it with a RUNPATH, not an RPATH, or let "
+                    "`spikebench gate --against REF` build both",
+                    Shown(program.file), Shown(*foreign)));
+  }
+  return libraries;
+}
+
+bool HaveSameBytes(const Path& a, const Path& b) {
+  std::ifstream first(a, std::ios::binary);
+  std::ifstream second(b, std::ios::binary);
+  using Bytes = std::istreambuf_iterator<char>;
+  return first && second && std::equal(Bytes(first), Bytes(), Bytes(second), Bytes());
+}
+
+}  // namespace
+
+std::vector<std::string> SeparateSides(BenchmarkProgram& base, BenchmarkProgram& now) {
+  const BothSides<BenchmarkProgram*> programs = {&base, &now};
+  BothSides<Path> files;
+  for (const size_t side : {0U, 1U}) {
+    std::error_code missing;
+    files[side] = std::filesystem::canonical(programs[side]->file, missing);
+    if (missing) return {};  // It is on PATH, or starting it will give the cause.
+  }
+  const BothSides<Path> roots = RootsOf(files);
+  BothSides<std::vector<Path>> libraries;
+  for (const size_t side : {0U, 1U})
+    libraries[side] =
+        KeepToOwnLibraries(*programs[side], files[side], roots[side], roots[1 - side]);
+  if (HaveSameBytes(files[0], files[1]) &&
+      std::ranges::equal(libraries[0], libraries[1], HaveSameBytes)) {
+    return {kIdenticalSides};
+  }
+  std::vector<std::string> shared;
+  for (const Path& library : libraries[0]) {
+    if (std::ranges::count(libraries[1], library) > 0) shared.push_back(library);
+  }
+  if (shared.empty()) return {};
+  return {"both sides load the same " + Join(shared, ", ") + ", so a change there is not measured"};
+}
+
+}  // namespace spikebench

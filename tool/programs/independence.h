@@ -1,0 +1,18 @@
+// Makes sure that the two sides of a gate run their own code.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tool/programs/benchmark_program.h"
+
+namespace spikebench {
+
+inline constexpr const char* kIdenticalSides =
+    "the two programs are identical, byte for byte, and so are their libraries";
+
+// A side that would load a shared library from the other's folder is given its own copy. Throws
+// UserError if it has none. Returns warnings: of libraries that both load, or of identical sides.
+std::vector<std::string> SeparateSides(BenchmarkProgram& base, BenchmarkProgram& now);
+
+}  // namespace spikebench

@@ -1,0 +1,24 @@
+// Which program made a baseline's rows, and how to get it back.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tool/programs/benchmark_program.h"
+#include "tool/results/baseline_store.h"
+
+namespace spikebench {
+
+// Keeps the program, and records its commit if the tree is clean. `build` is the command that makes
+// it, or empty to derive one from its CMake cache. What cannot be done is added to `notes`.
+Origin RecordOrigin(const BenchmarkProgram& program, const std::vector<Path>& companions,
+                    const std::string& build, const Path& baselines,
+                    std::vector<std::string>& notes);
+
+// The kept program, or else a new build of its commit, set up to run as `like` does. `build` takes
+// the place of the recorded command. What had to be passed over is added to `notes`.
+std::optional<BenchmarkProgram> RecoverProgram(const Origin& origin, const BenchmarkProgram& like,
+                                               const std::string& build,
+                                               std::vector<std::string>& notes);
+
+}  // namespace spikebench

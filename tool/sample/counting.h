@@ -1,0 +1,31 @@
+// Counts the instructions of benchmarks' timed loops, with Valgrind's Callgrind.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tool/programs/benchmark_process.h"
+#include "tool/programs/valgrind.h"
+#include "tool/results/counts_file.h"
+
+namespace spikebench {
+
+struct CountRequest {
+  BenchmarkProgram program;
+  ListedBenchmark benchmark;
+  double iterations = 0;  // Those of the count that this is to be compared with; 0 chooses.
+  bool simulate = false;  // Caches and branch prediction.
+};
+
+// For each request, a count of each run that the library made, the longest last. One that cannot be
+// counted has a single count that gives the reason.
+std::vector<std::vector<InstructionCount>> CountRuns(
+    const std::vector<CountRequest>& requests,
+    SteadyClock::time_point limit = SteadyClock::time_point::max());
+
+// The longest run of each.
+std::vector<InstructionCount> CountInstructions(
+    const std::vector<CountRequest>& requests,
+    SteadyClock::time_point limit = SteadyClock::time_point::max());
+
+}  // namespace spikebench

@@ -1,0 +1,23 @@
+// The one estimator of a gain, for `profile`, `tune`, the ladders and the report.
+#pragma once
+
+#include <cmath>
+
+#include "tool/verdict/comparison.h"
+
+namespace spikebench {
+
+// Fewer cannot give a 95% interval by themselves.
+inline constexpr size_t kLeastPairsOfAGain = 6;
+
+// With its 95% interval, from the logarithm that each process, or pair of them, gave by turns.
+// `noise` is what the turns within those few processes left open, as a share.
+Ratio EstimateGain(const std::vector<double>& log_gains, double noise = 0);
+
+// Half the width of its interval, as a share.
+inline double NoiseOf(const Ratio& gain) { return std::sqrt(gain.high / gain.low) - 1; }
+
+// Whether its interval excludes 1, and it is more than where a process puts its data can explain.
+bool IsRealGain(const Ratio& gain);
+
+}  // namespace spikebench

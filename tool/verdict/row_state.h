@@ -1,0 +1,59 @@
+// What the log says of one row so far, and what would settle it. All of tool/verdict/ is a pure
+// function of the plan, the log and the policy.
+#pragma once
+
+#include "tool/plan/log.h"
+#include "tool/verdict/match.h"
+
+namespace spikebench {
+
+// How much a row wants its next round, most first.
+enum class Need : uint8_t {
+  kFirst,     // Nothing can be judged without it.
+  kUrgent,    // The row is a suspect.
+  kRequired,  // Only the hard limit stops it.
+  kIfThereIsTime,
+  kNothing,
+};
+
+// Whose processes a round runs.
+enum class Seats : uint8_t { kBoth, kBase, kNew, kBaseTwice };
+
+struct NextRound {
+  Need need = Need::kNothing;
+  SamplingMode mode{};
+  Seats seats = Seats::kBoth;
+  double priority = 0;             // Among equal needs, the lowest goes first.
+  size_t rounds = 1;               // So many may be taken before the row is asked again.
+  size_t least_rounds = 1;         // At least so many more are needed for an answer.
+  std::optional<size_t> sample{};  // Its number, for a process of the new side by itself.
+  double iterations = 0;           // For a count: those of the one that it is to be compared with.
+};
+
+// From the most freedom in pairing to the least.
+enum class BenchmarkKind : uint8_t { kPlain, kLarge, kOwnTimer, kWaiting, kThreaded };
+
+struct RowState {
+  NextRound next{};
+  BenchmarkKind kind = BenchmarkKind::kPlain;
+
+  // For a row that runs only because it comes before another.
+  double safe_length_s = 0;
+  bool runs_apart = false;
+
+  BothSides<Benchmark> sides{};             // Their outcomes, and the samples that are judged.
+  Benchmark own{};                          // The new side's, for the run's own results.
+  Estimate estimate{};                      // Stored times get their ratio from the whole part.
+  std::optional<InstructionCount> count{};  // Of a row that is counted and not compared.
+  std::string note{};                       // For the whole run.
+  bool is_unreached = false;                // The run ended before it gave a time.
+
+  // A failure that the base has too is not the change's doing.
+  [[nodiscard]] bool HasFailed() const {
+    return sides[1].outcome == Outcome::kFailed && sides[0].outcome != Outcome::kFailed;
+  }
+};
+
+RowState Assess(const Row& row, const Observations& seen, const Policy& policy);
+
+}  // namespace spikebench
