@@ -134,7 +134,7 @@ class Reports(GateTest):
             (self.folder / f"{side}.script").write_bytes(b"caf\xe9\t1\n")
         self.spikebench("gate", self.folder / "base", self.folder / "new", "--out=out")
         texts = {file.name: file.read_text("utf-8") for file in (self.folder / "out").iterdir()}
-        self.assertEqual(len(texts), 8)
+        self.assertEqual(len(texts), 9)
         for name, text in texts.items():
             self.assertNotIn(self.folder.name, text, name)
             self.assertNotIn("host_name", text, name)

@@ -80,9 +80,11 @@ class Figures(CommandTest):
         run = json.loads(self.run_program([BIN / "spikebench", "run", *pick]).stdout)
         self.write("run.json", json.dumps(run))
         blocked, best = self.json("roofline", "run.json", "--check-bytes")["benchmarks"]
-        self.assertAlmostEqual(best["simulated_bytes_per_update"], 20.125, delta=1)
+        # A sweep that turns round finds up to a twelfth of the population in the simulated cache.
+        self.assertGreater(best["simulated_bytes_per_update"], 20.125 * 11 / 12)
+        self.assertLess(best["simulated_bytes_per_update"], 20.125 + 1)
         self.assertAlmostEqual(blocked["simulated_bytes_per_update"], 1.375, delta=0.14)
         run["benchmarks"] = [run["benchmarks"][1] | {"bytes": run["benchmarks"][1]["bytes"] / 2}]
         self.write("run.json", json.dumps(run))
         done = self.spikebench("roofline", "run.json", "--check-bytes", code=1)
-        self.assertIn("counts 10.1 bytes for an update, but moves 20", done.stderr)
+        self.assertIn("counts 10.1 bytes for an update, but moves ", done.stderr)

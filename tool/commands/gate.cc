@@ -211,7 +211,7 @@ int Gate(const GateOptions& options) {
   if (options.against.empty() && !options.now.empty() && !options.merge_base)
     return GatePrograms(options);
   throw UserError(
-      "give two programs, or --against REF, or --merge DIR...; see `spikebench gate --help`");
+      "give either two programs or --against REF, or --merge DIR...; see `spikebench gate --help`");
 }
 
 }  // namespace

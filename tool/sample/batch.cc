@@ -55,7 +55,8 @@ RoundSeat MakeSeat(const Round& round, const Row& first, size_t side, std::vecto
   std::erase_if(rows, [&](size_t row) {
     return !invocation(row).runs || invocation(row).build != first.sides[side].build;
   });
-  std::ranges::sort(rows, {}, [&](size_t row) { return invocation(row).benchmark.position; });
+  std::ranges::stable_sort(rows, {},
+                           [&](size_t row) { return invocation(row).benchmark.position; });
   const SamplingMode& mode = round.mode;
   RoundSeat seat{side, rows, first.sides[side].build->program};
   Request& request = seat.request;

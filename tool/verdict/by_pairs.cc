@@ -166,6 +166,14 @@ class PairedRow {
   void CheckLength() {
     SamplingMode longer = mode_;
     longer.length_s = row_.long_s;
+    // The library goes by CPU time unless it is told otherwise, however long a benchmark sleeps.
+    for (const Sample& sample : pairs_.front().samples) {
+      const double share =
+          CostOf(sample, {DeclaredClock(row_.Name())}) / CostOf(sample, figures_[0]);
+      if (figures_[0].rate.empty() && share < 0.5)
+        longer.length_s =
+            std::min(longer.length_s, row_.long_s * std::exp2(std::ceil(std::log2(share))));
+    }
     // A run that ended after one call cannot show whether the first call is special.
     for (const Sample& sample : pairs_.front().samples) {
       const double call_s = sample.iterations == 1 ? 1e-9 * CostOf(sample, figures_[0]) : 0;
