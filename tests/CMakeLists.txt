@@ -29,13 +29,13 @@ endfunction()
 spikebench_test_program(tool_tests
   tool/baseline_store_test.cc tool/compare_test.cc tool/control_group_test.cc
   tool/history_test.cc tool/pairs_test.cc tool/policy_test.cc tool/reader_test.cc
-  tool/failures_test.cc tool/samples_file_test.cc tool/shards_test.cc
+  tool/failures_test.cc tool/released_formats_test.cc tool/samples_file_test.cc tool/shards_test.cc
   tool/statistics_test.cc tool/verdict_test.cc fuzz/mutation_test.cc fuzz/parsers.cc)
 target_link_libraries(tool_tests PRIVATE spikebench_tool)
 target_compile_definitions(tool_tests PRIVATE SPIKEBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_subdirectory(programs)
 spikebench_python_tests(cli/test_any_baseline.py cli/test_causes.py cli/test_counts.py
-                        cli/test_several_programs.py)
+                        cli/test_several_programs.py cli/test_shards.py)
 spikebench_python_tests(cli/test_against.py cli/test_ci_scripts.py cli/test_compare.py
                         cli/test_gate.py cli/test_gate_sees.py cli/test_history.py cli/test_report.py cli/test_roofline.py
                         code/test_layout.py)
@@ -60,7 +60,8 @@ spikebench_build_quickly(kernel_contract)
 spikebench_test_program(kernel_tests
   kernels/catalogue_subjects.cc kernels/catalogue_test.cc kernels/models_test.cc
   kernels/offload_test.cc kernels/population_test.cc kernels/recognition_test.cc
-  kernels/reduced_form_test.cc kernels/runner_test.cc kernels/sweep_order_test.cc
+  kernels/reduced_form_test.cc kernels/reference_turns_test.cc
+  kernels/runner_test.cc kernels/sweep_order_test.cc
   kernels/tuning_test.cc kernels/wiring_test.cc)
 target_link_libraries(kernel_tests PRIVATE kernel_contract spikebench_runner spikebench_neurons)
 if(OpenMP_CXX_FOUND)

@@ -7,16 +7,17 @@ linked copy. Each part adds its runs to FOLDER; `report` prints the table of doc
 import argparse
 import json
 import os
-import shutil
+import re
 import statistics
 import time
 from pathlib import Path
 from typing import Any
 
-from error_rates import ANY_VERDICT, Plan, Record, call, rate, read_records
+from error_rates import ANY_VERDICT, Plan, Record, call, rate, read_records, replay
 from programs import BIN
 
 IN_CACHE, OTHERS = 0.10, 0.20
+HARDER = "/n:5760000|/openmp/"
 SHARES = {"one thread in cache": IN_CACHE, "threaded or out of cache": OTHERS}
 
 
@@ -26,7 +27,7 @@ def planted_name(benchmark: str) -> str:
 
 
 def share_for(benchmark: str) -> float:
-    return OTHERS if "/n:5760000" in benchmark or "/openmp/" in benchmark else IN_CACHE
+    return OTHERS if re.search(HARDER, benchmark) else IN_CACHE
 
 
 def run_check(tool: Path, part: str, folder: Path, run: int, store: Path) -> Record:
@@ -53,23 +54,6 @@ def run_check(tool: Path, part: str, folder: Path, run: int, store: Path) -> Rec
     }
 
 
-def replay(folder: Path, share: float | None, slowdown: float) -> list[int]:
-    """Replays the unchanged runs' pairs, of all rows or of those that get that share planted."""
-    runs = read_records(folder / "unchanged")
-    pool = folder / "pool"
-    shutil.rmtree(pool, ignore_errors=True)
-    for side in ("base", "new"):
-        (pool / side).mkdir(parents=True)
-        for run in runs:
-            rows = json.loads((run / f"pairs/{side}.json").read_text())["benchmarks"]
-            kept = [row for row in rows if share in (None, share_for(row["name"]))]
-            (pool / side / f"{run.name}.json").write_text(json.dumps({"benchmarks": kept}))
-    records = list(runs.values())
-    pairs = round(statistics.mean(row["samples"] for one in records for row in one["rows"]))
-    rules = [pairs, 0.05, 5, len(records[0]["rows"])]
-    return list(map(int, call([BIN / "testing/resample", pool, slowdown, *rules], {}).split()))
-
-
 def live(folder: Path, unchanged: str) -> dict[str, str]:
     runs = list(read_records(folder / unchanged).values())
     if not runs:
@@ -88,21 +72,22 @@ def live(folder: Path, unchanged: str) -> dict[str, str]:
     return cells
 
 
-def resampled(folder: Path) -> dict[str, str]:
-    runs, alarmed, verdicts, _, still_open = replay(folder, None, 0)
+def replayed(folder: Path) -> dict[str, str]:
+    runs = list(read_records(folder / "unchanged"))
+    unchanged = replay(runs, 0)
     cells = {
-        "rows decided": f"{1 - still_open / verdicts:.1%}",
-        "runs with a false alarm": f"{alarmed / runs:.1%}",
+        "rows decided": f"{unchanged['decided']:.1%}",
+        "runs with a false alarm": f"{unchanged['runs that fail']:.1%}",
     }
-    for kind, share in SHARES.items():
-        _, _, verdicts, alarms, _ = replay(folder, share, share)
-        cells[f"{kind}: {share:.0%} slowdowns caught"] = f"{alarms / verdicts:.1%}"
+    for (kind, share), pattern in zip(SHARES.items(), ("-" + HARDER, HARDER), strict=True):
+        caught = replay(runs, share, pattern)["slower"]
+        cells[f"{kind}: {share:.0%} slowdowns caught"] = f"{caught:.1%}"
     return cells
 
 
 def report(folder: Path) -> None:
     columns = {
-        "pairs, resampled": resampled(folder / "this"),
+        "pairs, replayed": replayed(folder / "this"),
         "pairs, live": live(folder / "this", "unchanged"),
         "stored, live": live(folder / "this", "stored"),
         "the other tool, live": live(folder / "other", "unchanged"),

@@ -8,7 +8,6 @@ import argparse
 import contextlib
 import json
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -160,27 +159,23 @@ def read_records(folder: Path) -> dict[Path, Record]:
     return {file.parent: json.loads(file.read_text()) for file in files}
 
 
-def resampled(folder: Path, part: str, slowdown: float) -> str:
-    """Replays the unchanged benchmarks' samples, with as many pairs as the gate had time for."""
-    runs = read_records(folder / part)
-    if len(runs) < 10:
+def replay(runs: list[Path], slowdown: float, pattern: str = "") -> dict[str, float]:
+    """Replays the logs of unchanged runs through the whole verdict."""
+    logs = [run / "samples.jsonl" for run in runs]
+    counts = call([BIN / "testing/replay", slowdown, pattern, *logs], {}).split()
+    replays, failed_replays, verdicts, alarms, still_open = map(int, counts)
+    return {
+        "runs that fail": failed_replays / replays,
+        "slower": alarms / verdicts,
+        "decided": 1 - still_open / verdicts,
+    }
+
+
+def replayed(folder: Path, part: str, slowdown: float) -> str:
+    runs = list(read_records(folder / part))
+    if len(runs) < 5 or "threaded" in part:
         return ""
-    pool = folder / "pool"
-    shutil.rmtree(pool, ignore_errors=True)
-    for side in ("base", "new"):
-        (pool / side).mkdir(parents=True)
-        for run, record in runs.items():
-            unchanged = {row["name"] for row in record["rows"] if not row["planted"]}
-            samples = json.loads((run / f"{side}.json").read_text())["benchmarks"]
-            kept = {"benchmarks": [sample for sample in samples if sample["name"] in unchanged]}
-            (pool / side / f"{run.name}.json").write_text(json.dumps(kept))
-    pairs = sum(row["samples"] for record in runs.values() for row in record["rows"])
-    seconds = sum(record["seconds"] for record in runs.values())
-    budget_s = 6 if "threaded" in part else 3
-    rules = [round(budget_s * pairs / seconds), 0.03, 5 if part.startswith("suite") else 8]
-    counts = call([BIN / "testing/resample", pool, slowdown, *rules], {}).split()
-    replays, alarmed_replays, verdicts, alarms, _ = map(int, counts)
-    return f"{alarms / verdicts if slowdown else alarmed_replays / replays:.1%}"
+    return f"{replay(runs, slowdown)['slower' if slowdown else 'runs that fail']:.1%}"
 
 
 def hits(records: list[Record], key: str, slowdown: float) -> list[bool]:
@@ -193,7 +188,7 @@ def hits(records: list[Record], key: str, slowdown: float) -> list[bool]:
 
 
 def report(folder: Path) -> None:
-    print("| part | counted | resampled | live | compare.py | s each |\n|---|---|--:|--:|--:|--:|")
+    print("| part | counted | replayed | live | compare.py | s each |\n|---|---|--:|--:|--:|--:|")
     for part in sorted({file.parents[1].name for file in folder.glob("*/*/record.json")}):
         records = list(read_records(folder / part).values())
         rows = [row for record in records for row in record["rows"]]
@@ -204,7 +199,7 @@ def report(folder: Path) -> None:
             cells = [
                 part,
                 f"{slowdown:.0%} slowdowns caught" if slowdown else "runs with a false alarm",
-                resampled(folder, source, slowdown),
+                replayed(folder, source, slowdown),
                 rate(hits(records, "rows", slowdown)),
                 rate(peer) if peer else "",
                 f"{seconds:.1f}" if seconds else "",

@@ -69,6 +69,13 @@ class CommandTest(unittest.TestCase):
         path.chmod(0o755)
         return path
 
+    def suite_in_turns(self, name, costs):
+        """Makes a suite whose turns take these times, by a part of the benchmark's name."""
+        text = Path(__file__).with_name("suite_in_turns.py").read_text()
+        path = self.write(name, f"#!/usr/bin/env python3\n{text}\nrun({costs})\n")
+        path.chmod(0o755)
+        return path
+
     def rows(self, *arguments, code=0, cwd=None):
         rows = self.json(*arguments, code=code, cwd=cwd)["benchmarks"]
         return {row["name"].replace(MANUAL, ""): row for row in rows}

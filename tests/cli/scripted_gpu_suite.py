@@ -29,9 +29,11 @@ with Path(flags["--benchmark_out"]).open("w") as out:
     for name in names:
         out.flush()
         if meets("hangs", name):
+            Path("hanging").touch()
             time.sleep(600)
-        if meets("takes_a_second", name):
-            time.sleep(1)
+        while meets("writes_for_ever", name):
+            print(file=out, flush=True)
+            time.sleep(0.01)
         if meets("crashes", name):
             os.abort()
         is_broken = is_broken or meets("is_wrong", name)

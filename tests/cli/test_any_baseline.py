@@ -44,6 +44,8 @@ class KeptProgram(CommandTest):
         self.spikebench(*SAVE, "--filter=^a")
         rows = self.rows(*CHECK, code=1)
         self.assertEqual(methods(rows), {"a": ("same", "pairs"), "b": ("slower", "pairs")})
+        lines = (self.folder / "results/samples.jsonl").read_text().splitlines()
+        self.assertAlmostEqual(sum(json.loads(line).get("error_share", 0) for line in lines), 0.01)
 
     def test_the_copy_runs_its_own_shared_library(self):
         for cost in (10, 30):

@@ -71,11 +71,22 @@ class Check(CommandTest):
         self.assertEqual(self.verdicts(*CHECK), {NAME: "inconclusive"})
 
     def test_the_suite_takes_turns_with_its_kept_program(self):
+        """test_explain.py and pairs_test.cc test what is made of the turns."""
         self.spikebench("baseline", "save", *PICK, "--processes=1")
-        done = self.json("check", *PICK, "--threshold=9000%")
-        (row,) = done["benchmarks"]
-        self.assertEqual((row["method"], row["verdict"]), ("pairs", "same"))
-        self.assertNotIn("note", row)
+        self.spikebench("check", *PICK, "--threshold=1e9%")
+        lines = (self.folder / "results/samples.jsonl").read_text().splitlines()
+        in_turns = [one for one in map(json.loads, lines) if "turns" in one]
+        self.assertEqual([one.get("side", 0) for one in in_turns[:10]], [0, 1] * 5)
+        self.assertEqual(len(in_turns[0]["turns"]), len(in_turns[1]["turns"]))
+
+    def test_the_policys_filter_selects_from_the_suite(self):
+        self.write("policy.json", json.dumps({"filter": NAME + "$"}))
+        self.script(100)
+        for command in (("baseline", "save", *SCRIPTED[2:]), ("check", *SCRIPTED[2:])):
+            done = self.spikebench(*command, "--policy=policy.json")
+            self.assertIn("Measuring 1 benchmark.", done.stderr)
+        run = self.json("run", "--policy=policy.json", *SCRIPTED[4:])
+        self.assertEqual({row["name"] for row in run["benchmarks"]}, {NAME})
 
     def test_a_ceiling_is_measured_and_not_judged(self):
         ceiling = "ceiling/flops/cpu/f32/t:1/real_time"

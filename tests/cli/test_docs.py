@@ -38,10 +38,10 @@ def split_off(words, options):
 class Docs(RepositoryTest):
     def setUp(self):
         super().setUp()
-        self.commit(a="100")
-        self.commit(a="200")
+        self.commit(a="100", b="100")
+        self.commit(a="200", b="100")
         for side in ("old", "new"):
-            self.write(f"repo/{side}/bench.script", script({"a": "100"}))
+            self.write(f"repo/{side}/bench.script", script({"a": "100", "b": "100"}))
             shutil.copy(SCRIPTED, self.repo / side / "bench")
         shutil.copytree(SOURCE / "examples", self.repo / "examples")
         shutil.copytree(FORMATS / "history", self.repo / "history")
@@ -94,7 +94,8 @@ class Docs(RepositoryTest):
             if not shutil.which(tool.replace("callgrind", "valgrind")) or (
                 not built_with("cuda") and "two_hosts" in str(words)
             ):
-                print("Not run, for want of a tool:", shlex.join(words))
+                with self.subTest(shlex.join(words)):
+                    self.skipTest(f"this needs {tool}")
                 continue
             for name in ("results", "results/results", "before", "after", "laptop", "server"):
                 self.write(f"repo/{name}.json", (FORMATS / "results.json").read_text())

@@ -133,6 +133,15 @@ class Profile(CommandTest):
         after = profile["after"]
         self.assertNotEqual(bool(after["hardware_counters"]), bool(after["no_counters"]))
 
+    def test_the_gain_is_that_of_the_median_turn(self):
+        costs = {"/fused/": [40, 40, 900, 40, 10], "/vector/": [100] * 5}
+        folder = self.suite_in_turns("bin/spikebench-suite", costs).parent
+        call = (shutil.copy(BIN / "spikebench", folder), "profile", "izhikevich/simd/fused/f32")
+        answer = json.loads(self.run_program([*call, *QUICKLY, "--format=json"]).stdout)
+        (size,) = answer["profiles"][0]["sizes"]
+        for key in ("gain", "gain_low", "gain_high"):
+            self.assertAlmostEqual(size[key], 2.5)
+
     def test_gives_the_share_of_a_roof_that_was_measured_beside_it(self):
         (profile,) = self.json("profile", "wilson/simd/best/f32", *QUICKLY[:2])["profiles"]
         after = profile["sizes"][0]["after"]

@@ -111,6 +111,18 @@ class Gate(GateTest):
         last = self.spikebench(*call, code=3).stdout.splitlines()[-1]
         self.assertEqual(last, "Undecided: 1 inconclusive; the time budget ended.")
 
+    def test_the_budget_bounds_every_method(self):
+        self.use_valgrind()
+        call = (*self.gate({"a": "hang"}, {"a": "hang"}), "--timeout=1e6", "--budget=0.5")
+        for method in ("pairs", "counts", "stored"):
+            answer = self.json(*call, "--method", method, code=3)
+            self.assertEqual(answer["summary"], "Undecided: 1 inconclusive; the time budget ended.")
+
+    def test_a_budget_that_is_too_small_is_said_to_be_so(self):
+        acts = {f"b{number}": 1 for number in range(200)}
+        done = self.spikebench(*self.gate(acts, acts), "--budget=0.001", code=3)
+        self.assertRegex(done.stderr, "this run needs at least .* so its budget of 1 ms")
+
     def test_the_printed_entries_make_it_pass_until_the_base_has_them(self):
         base = {"a": 10, "b": 10, "old": 10, "gone": 10}
         call = self.gate(base, {"a": 12, "b": 13, "renamed": 10})

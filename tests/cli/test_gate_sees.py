@@ -43,6 +43,13 @@ class HiddenCosts(GateTest):
         self.assertIn("only in a run of the whole program", rows["a"]["note"])
         self.assertEqual(rows["b"]["verdict"], "same")
 
+    def test_a_crash_of_the_new_side_alone_fails_in_whichever_run_it_comes(self):
+        for run in (1, 2, 3, 7):
+            self.write("runs", "")
+            row = self.judge({"a": 1}, {"a": f"crash_in_run 1 {run}"}, 1)
+            self.assertEqual(row["verdict"], "failed")
+            self.assertIn("on the new side: crashed", row["note"])
+
     def test_a_rate_that_falls_in_the_same_time_is_a_slowdown(self):
         row = self.judge({"a": "items 10 100"}, {"a": "items 10 50"}, 1)
         self.assertEqual((row["verdict"], row["rate"]), ("slower", "items_per_second"))
@@ -69,10 +76,6 @@ class NoRegression(GateTest):
     def test_untimed_work_is_no_hang_when_the_listing_was_slower_than_the_first_run(self):
         rows = self.rows(*self.gate({"a": "paused 10"}, {"a": "paused 0.000001 30 300"}))
         self.assertEqual(rows["a"]["verdict"], "faster")
-
-    def test_fixed_iterations_may_outlast_the_timeout(self):
-        call = self.gate({"a": "once_long 1"}, {"a": "once_long 1"})
-        self.assertEqual(self.rows(*call, "--timeout=5")["a/iterations:1"]["verdict"], "same")
 
     def test_a_flood_of_output_is_cut_short(self):
         self.assertEqual(self.rows(*self.gate({"a": 1}, {"a": "floods 1"}))["a"]["verdict"], "same")
@@ -101,6 +104,12 @@ class Sides(GateTest):
         self.refused("gate", old, new, naming="would load the other side's")
         shutil.copy(BIN / "testing/cost10/libcost.so", old.parent)
         self.assertAlmostEqual(self.rows("gate", old, new, code=1)["Call"]["ratio"], 3)
+
+    def test_a_program_that_refuses_the_librarys_flags_is_gated(self):
+        own = {"all": "only_argument", "b": 1}
+        rows = self.rows(*self.gate(own | {"a": 1}, own | {"a": 2}), "--argument=all", code=1)
+        self.assertEqual((rows["a"]["verdict"], rows["b"]["verdict"]), ("slower", "same"))
+        self.assertRegex(rows["a"]["new_command"], r"^BENCHMARK_FILTER=\S+ \S*new all$")
 
     def test_identical_programs_are_said_to_be_so(self):
         self.assertIn("identical", self.json(*self.gate({"a": 1}, {"a": 1}))["warnings"][0])

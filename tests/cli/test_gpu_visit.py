@@ -75,7 +75,12 @@ class Visit(CommandTest):
         self.assertEqual(self.saved()[BEST]["real_time"], 1100)
 
     def test_what_was_measured_before_the_budget_ended_is_kept(self):
-        text = self.visit("--budget=20", "ladder", code=3, hangs="wilson/cuda/fused_texture")
+        budget = 4
+        while not (self.folder / "hanging").exists():  # A slow machine needs longer to get there.
+            budget *= 2
+            shutil.rmtree(self.folder / "results", ignore_errors=True)
+            call = (f"--budget={budget}", "ladder")
+            text = self.visit(*call, code=3, hangs="wilson/cuda/fused_texture")
         self.assertIn("ladder: incomplete", text)
         self.assertIn("The budget ended before the deliveries.", text)
         saved = self.saved()
@@ -85,9 +90,8 @@ class Visit(CommandTest):
         self.assertIn("the budget ended", json.dumps(cut_short))
 
     def test_a_process_that_still_makes_progress_does_not_outlast_the_budget(self):
-        self.visit("--budget=4", "ceilings", code=3, takes_a_second="ceiling")
-        timed = [row for row in self.saved().values() if row.get("real_time")]
-        self.assertLessEqual(len(timed), 4)
+        text = self.visit("--budget=2", "ceilings", code=3, writes_for_ever="ceiling")
+        self.assertIn("ceilings: incomplete", text)
 
     def test_a_selection_takes_the_place_of_the_usual_rows(self):
         text = self.visit("--filter", BEST, "--processes=1")

@@ -93,6 +93,13 @@ class Interface(CommandTest):
         (change,) = self.json(*CALLS["history"])["changes"]
         self.assertEqual((change["kind"], change["commit"]), ("step", "4abcdef"))
 
+    def test_files_of_the_second_formats_keep_their_meaning(self):
+        second = FORMATS.with_name("2")
+        answer = self.json("recognize", second / "B.png", "--weights", second / "weights.json")
+        self.assertEqual(answer["results"][0]["label"], "B")
+        (series,) = self.json("history", "--history", second / "program_history")["series"]
+        self.assertEqual(len(series["times_ns"]), 1)
+
 
 if __name__ == "__main__":
     test = Interface()

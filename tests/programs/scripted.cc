@@ -42,6 +42,13 @@ bool IsFirstProcessTo(const std::string& word) {
   return !std::filesystem::exists(word) && std::ofstream(word).flush();
 }
 
+// Counts this process among those that have called it in this folder, from 1.
+double NumberOfProcess() {
+  static const auto number =
+      static_cast<double>((std::ofstream("runs", std::ios::app) << '.').flush().tellp());
+  return number;
+}
+
 // Goes on only when something has cut its log short.
 void Flood() {
   constexpr off_t kBytes = 40 << 20;
@@ -65,7 +72,6 @@ void Prepare(benchmark::State& state, const std::string& word, bool follows_anot
   if (word == "skip") state.SkipWithError("cannot run here: it is not wanted");
   if (word == "locks" && !Lock()) state.SkipWithError("it is locked");
   if (word == "floods" && IsFirstProcessTo(word)) Flood();
-  if (word == "once_long" && IsFirstProcessTo(word)) std::this_thread::sleep_for(6s);
   if (word == "helper") {
     static std::once_flag started;
     std::call_once(started, [] {
@@ -91,6 +97,7 @@ void Run(benchmark::State& state, Act& act) {
   static const Act* const first = &act;
   const bool follows_another = first != &act;
   Prepare(state, act.word, follows_another);
+  if (act.word == "crash_in_run" && NumberOfProcess() == act.other) std::abort();
   static const std::vector<char> data(act.word == "large" ? 64 << 20 : 1, 1);
   const bool sleeps = act.word == "sleep" || act.word == "paused";
   for ([[maybe_unused]] auto iteration : state) {
@@ -122,7 +129,6 @@ void Register(const std::string& name, const Act& act) {
   if (act.time_ms > 0 || std::set<std::string>{"hang", "crash", "error", "skip"}.contains(act.word))
     registered->UseManualTime();
   if (act.word == "threads") registered->Threads(2);
-  if (act.word == "once_long") registered->Iterations(1);
   if (act.word == "process") registered->MeasureProcessCPUTime();
 }
 
@@ -168,6 +174,8 @@ int main(int argc, char** argv) {
       std::this_thread::sleep_for(1ms * act.period);
     if (act.word == "banner") {
       std::cout << name << ", process " << getpid() << "\nStarted with " << argv[argc - 1] << "\n";
+    } else if (act.word == "only_argument") {
+      if (argc != 2 || argv[1] != name) return 2;
     } else if (act.word == "reporter") {
       reporter = std::make_unique<benchmark::JSONReporter>();
     } else if (act.word == "family") {

@@ -5,6 +5,7 @@
 
 #include "tests/tool/made_up_run.h"
 #include "tests/tool/noise.h"
+#include "tool/sample/round.h"
 #include "tool/verdict/gain.h"
 #include "tool/verdict/sequential_test.h"
 
@@ -73,6 +74,47 @@ TEST(Pairs, ACostThatAnEarlierBenchmarkLeavesIsFound) {
                       }).findings.front();
   EXPECT_EQ(row.change, Change::kSlower);
   EXPECT_THAT(row.note, testing::HasSubstr("after the benchmarks before it"));
+}
+
+// The new side's turns take these times, and the base's 100 ns.
+Ratio RatioInTurns(const std::function<double(size_t pair, size_t turn)>& time_ns) {
+  Plan plan = MadeUpPlan(1);
+  for (Invocation& side : plan.rows[0].sides) {
+    side.benchmark.slices = 3;
+    side.benchmark.takes_turns = true;
+  }
+  size_t pairs = 0;
+  const Log log = Simulate(plan, [&](size_t /*row*/, const NextRound& next) {
+    const Benchmark threaded{.name = "b0", .samples = {{1, 1, 1, {{"threads_used", 2}}}}};
+    Observations round = {{.side = 0, .mode = next.mode, .result = threaded},
+                          {.side = 1, .mode = next.mode, .result = threaded}};
+    for (size_t turn = 0; turn < 8 && next.mode.sharing == Sharing::kTurns; ++turn) {
+      round[0].turns.push_back({1, 100, 100});
+      round[1].turns.push_back({1, time_ns(pairs, turn), time_ns(pairs, turn)});
+    }
+    ++pairs;
+    return round;
+  });
+  return Judge(plan, log).findings.front().ratio.value_or(Ratio{0});
+}
+
+TEST(Turns, LeaveOutARareStallButNoCostThatEveryPairHas) {
+  EXPECT_NEAR(RatioInTurns([](size_t, size_t) { return 107; }).value, 1.07, 1e-9);
+  EXPECT_NEAR(RatioInTurns([](size_t pair, size_t turn) {
+                return pair % 2 == 0 && turn == 3 ? 9000 : 100;
+              }).high,
+              1, 1e-9);
+  EXPECT_NEAR(RatioInTurns([](size_t, size_t turn) { return turn == 3 ? 500 : 100; }).value, 1.5,
+              1e-9);
+}
+
+TEST(Timeouts, AllowForWhatABenchmarkAsksFor) {
+  const auto allowed = [](const std::string& name) {
+    return TimeAllowed({.file = "a", .timeout_s = 5}, {name, name}, 0);
+  };
+  EXPECT_EQ(allowed("a"), 5);
+  EXPECT_EQ(allowed("a/iterations:1"), 50);
+  EXPECT_GT(allowed("a/min_time:100.000"), 100);
 }
 
 TEST(Plan, TheRowsOfAllProgramsShareOneErrorRate) {
