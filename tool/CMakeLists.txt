@@ -5,7 +5,7 @@ file(GLOB commands CONFIGURE_DEPENDS commands/*.cc)
 add_library(spikebench_tool STATIC ${sources} ${commands})
 target_link_libraries(spikebench_tool
                       PUBLIC spikebench_command_line spikebench_version nlohmann_json::nlohmann_json
-                      PRIVATE ICU::uc Threads::Threads)
+                      PRIVATE ICU::uc PkgConfig::Re2 Threads::Threads)
 spikebench_build_quickly(spikebench_tool)
 # Reading is most of the time that a large file takes.
 set_source_files_properties(results/read/json_format.cc results/read/json_text.cc results/read/rows.cc
@@ -39,7 +39,8 @@ if(NOT GdkPixbuf_FOUND)
   list(FILTER sources EXCLUDE REGEX "/suite/(recognize/[^/]+|recognize.cc|glyphs.cc|train.cc)$")
 endif()
 add_library(spikebench_commands STATIC ${sources})
-target_link_libraries(spikebench_commands PUBLIC spikebench_tool spikebench_catalogue)
+target_link_libraries(spikebench_commands PUBLIC spikebench_tool spikebench_catalogue
+                      PRIVATE PkgConfig::Re2)
 target_compile_definitions(spikebench_commands INTERFACE SPIKEBENCH_SUITE)
 spikebench_build_quickly(spikebench_commands)
 spikebench_alias(commands)

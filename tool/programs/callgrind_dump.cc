@@ -1,5 +1,7 @@
 #include "tool/programs/callgrind_dump.h"
 
+#include <re2/re2.h>
+
 #include <fstream>
 #include <sstream>
 
@@ -9,10 +11,6 @@ namespace spikebench {
 namespace {
 
 constexpr size_t kLongestFunctionName = 110;
-
-void EraseAll(std::string& text, std::string_view part) {
-  for (size_t at = 0; (at = text.find(part, at)) != std::string::npos;) text.erase(at, part.size());
-}
 
 // Leaves out parameters, and the template arguments that are nested deeper than `most_depth`.
 std::string Abridged(std::string_view name, int most_depth) {
@@ -31,8 +29,7 @@ std::string Abridged(std::string_view name, int most_depth) {
       continue;
     }
     // What stands before a space is a template's return type.
-    if (letter == ' ' && angles + parentheses == 0 && !kept.ends_with("operator") &&
-        kept.find("operator") == std::string::npos) {
+    if (letter == ' ' && angles + parentheses == 0 && kept.find("operator") == std::string::npos) {
       if (at > 0 && name[at - 1] == ')') break;
       kept.clear();
       continue;
@@ -63,12 +60,10 @@ void AddCosts(const std::string& line, const std::vector<std::string>& events,
   }
 }
 
-}  // namespace
-
-std::string ShortFunctionName(std::string_view name) {
-  std::string whole(name.substr(0, name.find("@@")));
-  for (const char* noise : {"(anonymous namespace)::", "__cxx11::", "[abi:cxx11]"})
-    EraseAll(whole, noise);
+// Without its parameters, and without what only makes it long.
+std::string ShortFunctionName(std::string whole) {
+  static const RE2 noise(R"(@@\C*|\(anonymous namespace\)::|__cxx11::|\[abi:cxx11\])");
+  RE2::GlobalReplace(&whole, noise, "");
   std::string shown;
   for (const int depth : {9, 1, 0}) {
     shown = Abridged(whole, depth);
@@ -77,6 +72,8 @@ std::string ShortFunctionName(std::string_view name) {
   if (shown.ends_with(" const")) shown.resize(shown.rfind(' '));
   return shown.empty() ? whole : shown;
 }
+
+}  // namespace
 
 std::optional<CallgrindDump> ReadDump(const Path& file) {
   CallgrindDump dump;

@@ -16,7 +16,4 @@ struct CallgrindDump {
 // Nothing while the file is missing or unfinished. Its names must not be compressed.
 std::optional<CallgrindDump> ReadDump(const Path& file);
 
-// Without its parameters, and without what only makes it long.
-std::string ShortFunctionName(std::string_view name);
-
 }  // namespace spikebench

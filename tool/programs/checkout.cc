@@ -1,6 +1,7 @@
 #include "tool/programs/checkout.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <map>
@@ -59,15 +60,13 @@ Index IndexOf(const Path& root) {
 
 // The name of the submodule at each path.
 std::map<std::string, std::string> SubmoduleNames(const Path& root) {
-  constexpr std::string_view kBefore = "submodule.";
-  constexpr std::string_view kAfter = ".path\n";
+  static const RE2 setting(R"(submodule\.(\C+?)\.path\n(\C*))");
   std::map<std::string, std::string> names;
   if (root.empty()) return names;
   const auto listed = TryGit(
       root, {"config", "-z", "--file=.gitmodules", "--get-regexp", R"(^submodule\..+\.path$)"});
   for (const std::string& entry : Split(listed.value_or(""), '\0')) {
-    if (const size_t end = entry.find(kAfter); end != std::string::npos)
-      names[entry.substr(end + kAfter.size())] = entry.substr(kBefore.size(), end - kBefore.size());
+    if (std::string name, path; RE2::FullMatch(entry, setting, &name, &path)) names[path] = name;
   }
   return names;
 }
@@ -98,17 +97,11 @@ void BorrowObjects(const Lender& lender, const std::string& commit, const Path& 
 // The SHA-256 of the content, if the file is an LFS pointer.
 std::optional<std::string> LfsObjectOf(const Path& file) {
   constexpr size_t kPointerBytes = 1024;
-  constexpr size_t kDigits = 64;
-  constexpr std::string_view kKey = "\noid sha256:";
+  static const RE2 pointer(R"(^version https://git-lfs\.\C*?\noid sha256:([0-9a-f]{64})[^0-9a-f])");
   if (!fs::is_regular_file(fs::symlink_status(file)) || fs::file_size(file) >= kPointerBytes)
     return std::nullopt;
-  const std::string text = ReadFile(file);
-  const size_t key = text.find(kKey);
-  if (!text.starts_with("version https://git-lfs.") || key == std::string::npos)
-    return std::nullopt;
-  const size_t start = key + kKey.size();
-  if (text.find_first_not_of("0123456789abcdef", start) != start + kDigits) return std::nullopt;
-  return text.substr(start, kDigits);
+  std::string object;
+  return RE2::PartialMatch(ReadFile(file), pointer, &object) ? std::optional(object) : std::nullopt;
 }
 
 // Reads the store itself, because a CI job's image often lacks the git-lfs that filled it. Returns

@@ -1,22 +1,21 @@
 #include "tool/programs/independence.h"
-#include "tool/programs/libraries.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 
 #include "support/error.h"
 #include "support/text.h"
+#include "tool/programs/libraries.h"
+#include "tool/programs/snapshot.h"
 
 namespace spikebench {
 namespace {
 
 // What both sides are expected to share is left out.
-std::vector<Path> LibrariesUnderTest(const BenchmarkProgram& program, const Path& file) {
-  BenchmarkProgram resolved = program;
-  resolved.file = file;
-  std::vector<Path> libraries = OwnLibrariesOf(resolved);
+std::vector<Path> LibrariesUnderTest(BenchmarkProgram program, const Path& file) {
+  program.file = file;
+  std::vector<Path> libraries = OwnLibrariesOf(program);
   std::erase_if(libraries, [](const Path& library) { return IsBelow(library, "/usr/local"); });
   return libraries;
 }
@@ -50,8 +49,7 @@ std::vector<Path> KeepToOwnLibraries(BenchmarkProgram& program, const Path& file
     folders.push_back(file.parent_path());
   }
   if (folders.empty()) return libraries;
-  if (const char* inherited = std::getenv("LD_LIBRARY_PATH")) folders.emplace_back(inherited);
-  program.variables.push_back("LD_LIBRARY_PATH=" + Join(folders, ":"));
+  PreferLibrariesIn(folders, program);
   libraries = LibrariesUnderTest(program, file);
   if (const auto foreign = std::ranges::find_if(libraries, is_foreign);
       foreign != libraries.end()) {
@@ -62,13 +60,6 @@ std::vector<Path> KeepToOwnLibraries(BenchmarkProgram& program, const Path& file
                     Shown(program.file), Shown(*foreign)));
   }
   return libraries;
-}
-
-bool HaveSameBytes(const Path& a, const Path& b) {
-  std::ifstream first(a, std::ios::binary);
-  std::ifstream second(b, std::ios::binary);
-  using Bytes = std::istreambuf_iterator<char>;
-  return first && second && std::equal(Bytes(first), Bytes(), Bytes(second), Bytes());
 }
 
 }  // namespace

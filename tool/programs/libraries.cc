@@ -1,6 +1,9 @@
 #include "tool/programs/libraries.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <set>
@@ -40,13 +43,13 @@ std::vector<Path> OwnLibrariesOf(const BenchmarkProgram& program) {
   } catch (const UserError&) {
     return {};
   }
+  // ldd prints "NAME => FILE (ADDRESS)", or just the file and its address.
+  static const RE2 loaded(R"(\t*(?:\C*? => )?(\C*/\C*) \(0x\w+\))");
   std::vector<Path> libraries;
   for (const std::string& line : Split(exit.output, '\n')) {
-    const size_t arrow = line.find(" => ");
-    const size_t start = arrow == std::string::npos ? line.find_first_not_of('\t') : arrow + 4;
-    const size_t end = line.rfind(" (0x");
-    if (end == std::string::npos || end <= start || line.find('/', start) > end) continue;
-    const Path named = program.folder / line.substr(start, end - start);
+    std::string file;
+    if (!RE2::FullMatch(line, loaded, &file)) continue;
+    const Path named = program.folder / file;
     // The file's own name may be a link, and is the one that the loader looks for.
     const Path library = std::filesystem::weakly_canonical(named.parent_path()) / named.filename();
     const auto holds_it = [&](const char* folder) { return IsBelow(library, folder); };
@@ -56,7 +59,11 @@ std::vector<Path> OwnLibrariesOf(const BenchmarkProgram& program) {
   return libraries;
 }
 
-bool IsElf(std::string_view bytes) { return bytes.starts_with("\177ELF"); }
+void PreferLibrariesIn(std::vector<std::string> folders, BenchmarkProgram& program) {
+  const char* inherited = std::getenv("LD_LIBRARY_PATH");
+  if (inherited != nullptr && *inherited != '\0') folders.emplace_back(inherited);
+  program.variables.push_back("LD_LIBRARY_PATH=" + Join(folders, ":"));
+}
 
 void WeakenSearchPath([[maybe_unused]] std::string& bytes) {
 #ifdef __linux__
@@ -75,21 +82,16 @@ void WeakenSearchPath([[maybe_unused]] std::string& bytes) {
 }
 
 std::string CompilersOf(const Path& file) {
+  static const RE2 clang("clang version ([0-9.]*)");
+  static const RE2 gcc(R"(GCC: \(\C*?\) ([0-9.]*))");
   std::set<std::string> compilers;
   std::ifstream stream(file, std::ios::binary);
-  for (std::string text; std::getline(stream, text, '\0');) {
-    constexpr std::string_view kClang = "clang version ";
-    size_t version = std::string::npos;
-    const size_t clang = text.size() < 200 ? text.find(kClang) : version;
-    if (clang != std::string::npos) version = clang + kClang.size();
-    // The first mark follows the bytes of another section.
-    if (const size_t gcc = text.find("GCC: (");
-        gcc != std::string::npos && text.find(") ", gcc) != std::string::npos)
-      version = text.find(") ", gcc) + 2;
-    if (version == std::string::npos) continue;
-    compilers.insert(
-        (clang == std::string::npos ? "gcc " : "clang ") +
-        text.substr(version, text.find_first_not_of("0123456789.", version) - version));
+  // The first mark follows the bytes of another section.
+  for (std::string text, version; std::getline(stream, text, '\0');) {
+    if (text.size() < sizeof "GCC: ()") continue;  // Most of a large program, and no mark.
+    if (text.size() < 200 && RE2::PartialMatch(text, clang, &version))
+      compilers.insert("clang " + version);
+    if (RE2::PartialMatch(text, gcc, &version)) compilers.insert("gcc " + version);
   }
   return Join({compilers.begin(), compilers.end()}, ", ");
 }

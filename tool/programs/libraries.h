@@ -14,7 +14,8 @@ bool IsBelow(const Path& file, const Path& folder);
 // a system without ldd.
 std::vector<Path> OwnLibrariesOf(const BenchmarkProgram& program);
 
-bool IsElf(std::string_view bytes);
+// Makes the loader look in these folders first.
+void PreferLibrariesIn(std::vector<std::string> folders, BenchmarkProgram& program);
 
 // Turns an ELF file's RPATH into a RUNPATH, over which LD_LIBRARY_PATH takes precedence.
 void WeakenSearchPath(std::string& bytes);

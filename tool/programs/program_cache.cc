@@ -1,10 +1,10 @@
 #include "tool/programs/program_cache.h"
-#include <fstream>
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
 #include <map>
 
 #include "support/error.h"
@@ -23,6 +23,15 @@ constexpr uintmax_t kMostCacheBytes = uintmax_t{2} << 30;
 // last, and is touched whenever the copy is used.
 constexpr const char* kManifest = "manifest";
 
+Path ProgramCacheFolder() {
+  const char* cache = std::getenv("XDG_CACHE_HOME");
+  if (cache != nullptr && *cache == '/') return Path(cache) / "spikebench/programs";
+  const char* home = std::getenv("HOME");
+  if (home == nullptr || *home != '/')
+    throw UserError("neither XDG_CACHE_HOME nor HOME names a folder");
+  return Path(home) / ".cache/spikebench/programs";
+}
+
 // A program with debug information can be larger than any file that ReadFile() takes.
 std::string BytesOf(const Path& file) {
   std::error_code error;
@@ -39,11 +48,7 @@ std::string ManifestLine(const std::string& bytes, const Path& file) {
 
 BenchmarkProgram RunningFrom(const Path& entry, const Path& file, BenchmarkProgram program) {
   program.file = entry / file;
-  if (!fs::exists(entry / "lib")) return program;
-  std::string inherited =
-      std::getenv("LD_LIBRARY_PATH") == nullptr ? "" : std::getenv("LD_LIBRARY_PATH");
-  program.variables.push_back("LD_LIBRARY_PATH=" + (entry / "lib").string() +
-                              (inherited.empty() ? "" : ":" + inherited));
+  if (fs::exists(entry / "lib")) PreferLibrariesIn({entry / "lib"}, program);
   return program;
 }
 
@@ -80,14 +85,23 @@ void ForgetOldCopies(const Path& folder) {
   }
 }
 
-std::string Copy(const BenchmarkProgram& program, const std::vector<Path>& companions) {
+}  // namespace
+
+std::string FingerprintOf(const BenchmarkProgram& program) {
+  std::string hashes = Join(program.arguments, " ");
+  if (!fs::exists(program.file)) return ShortHash(program.file.string() + hashes);
+  for (const Path& library : OwnLibrariesOf(program)) hashes += ShortHash(BytesOf(library));
+  return ShortHash(ShortHash(BytesOf(program.file)) + hashes);
+}
+
+std::string KeepProgram(const BenchmarkProgram& program, const std::vector<Path>& companions) try {
   std::vector<std::pair<Path, std::string>> files;
   std::string manifest;
   const auto add = [&](const Path& folder, const Path& file) {
     const Path place = folder / file.filename();
     if (std::ranges::count(files, place, &decltype(files)::value_type::first) > 0) return;
     std::string bytes = BytesOf(file);
-    if (!IsElf(bytes))
+    if (!bytes.starts_with("\177ELF"))
       throw UserError(
           Shown(file) +
           " is not a compiled Linux program, and a copy of a script would start today's code");
@@ -120,32 +134,8 @@ std::string Copy(const BenchmarkProgram& program, const std::vector<Path>& compa
   }
   ForgetOldCopies(entry.parent_path());
   return id;
-}
-
-}  // namespace
-
-std::string FingerprintOf(const BenchmarkProgram& program) {
-  std::string hashes = Join(program.arguments, " ");
-  if (!fs::exists(program.file)) return ShortHash(program.file.string() + hashes);
-  for (const Path& library : OwnLibrariesOf(program)) hashes += ShortHash(BytesOf(library));
-  return ShortHash(ShortHash(BytesOf(program.file)) + hashes);
-}
-
-Path ProgramCacheFolder() {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  if (cache != nullptr && *cache == '/') return Path(cache) / "spikebench/programs";
-  const char* home = std::getenv("HOME");
-  if (home == nullptr || *home != '/')
-    throw UserError("neither XDG_CACHE_HOME nor HOME names a folder");
-  return Path(home) / ".cache/spikebench/programs";
-}
-
-std::string KeepProgram(const BenchmarkProgram& program, const std::vector<Path>& companions) {
-  try {
-    return Copy(program, companions);
-  } catch (const fs::filesystem_error& error) {
-    throw UserError(fmt::format("{}: {}", Shown(error.path1()), error.code().message()));
-  }
+} catch (const fs::filesystem_error& error) {
+  throw UserError(fmt::format("{}: {}", Shown(error.path1()), error.code().message()));
 }
 
 BenchmarkProgram KeptProgram(const std::string& id, BenchmarkProgram like) {

@@ -1,4 +1,5 @@
-// Copies of the programs that made baselines, in the user's cache.
+// Copies of the programs that made baselines, in $XDG_CACHE_HOME/spikebench/programs, or the same
+// below ~/.cache.
 #pragma once
 
 #include <string>
@@ -6,9 +7,6 @@
 #include "tool/programs/benchmark_program.h"
 
 namespace spikebench {
-
-// $XDG_CACHE_HOME/spikebench/programs, or the same below ~/.cache.
-Path ProgramCacheFolder();
 
 // A short text that differs for programs with other bytes or arguments.
 std::string FingerprintOf(const BenchmarkProgram& program);

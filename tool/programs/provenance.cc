@@ -110,8 +110,6 @@ void RecordCommit(Origin& origin, const BenchmarkProgram& program, const std::st
   origin.commit = repository.Resolve("HEAD");
 }
 
-std::string FirstLineOf(const UserError& error) { return Split(error.what(), '\n').front(); }
-
 }  // namespace
 
 Origin RecordOrigin(const BenchmarkProgram& program, const std::vector<Path>& companions,
@@ -131,7 +129,7 @@ Origin RecordOrigin(const BenchmarkProgram& program, const std::vector<Path>& co
           fmt::format("To let `check` rebuild {} if its copy is gone, give --build.", name));
   } catch (const UserError& error) {
     notes.push_back(fmt::format("No commit is recorded from which to rebuild {}: {}.", name,
-                                FirstLineOf(error)));
+                                Split(error.what(), '\n').front()));
   }
   return origin;
 }

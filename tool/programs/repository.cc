@@ -51,8 +51,6 @@ std::optional<std::string> TryGit(const Path& folder, const std::vector<std::str
   return exit.failure.empty() ? std::optional(std::move(exit.output)) : std::nullopt;
 }
 
-Repository::Repository() : Repository(Path()) {}
-
 Repository::Repository(const Path& folder) : root_(Git(folder, {"rev-parse", "--show-toplevel"})) {}
 
 Path Repository::GitFolder() const {

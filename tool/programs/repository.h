@@ -24,8 +24,7 @@ std::optional<std::string> TryGit(const Path& folder, const std::vector<std::str
 class Repository {
  public:
   // Throws UserError outside one.
-  Repository();
-  explicit Repository(const Path& folder);
+  explicit Repository(const Path& folder = {});
 
   [[nodiscard]] const Path& Root() const { return root_; }
   [[nodiscard]] Path GitFolder() const;

@@ -68,11 +68,7 @@ bool SameFile(const Path& a, const Path& b) {
   const fs::file_status second = fs::symlink_status(b);
   if (first.type() != second.type()) return false;
   if (fs::is_symlink(first)) return fs::read_symlink(a) == fs::read_symlink(b);
-  if (first.permissions() != second.permissions() || fs::file_size(a) != fs::file_size(b))
-    return false;
-  std::ifstream left(a, std::ios::binary);
-  std::ifstream right(b, std::ios::binary);
-  return std::equal(std::istreambuf_iterator(left), {}, std::istreambuf_iterator(right));
+  return first.permissions() == second.permissions() && HaveSameBytes(a, b);
 }
 
 // A link stands for all that is below it, so that nothing is ever written through its copy.
@@ -97,6 +93,13 @@ std::vector<std::string> ReadManifest(const Path& manifest) {
 }
 
 }  // namespace
+
+bool HaveSameBytes(const Path& a, const Path& b) {
+  std::ifstream first(a, std::ios::binary);
+  std::ifstream second(b, std::ios::binary);
+  return first && second && fs::file_size(a) == fs::file_size(b) &&
+         std::equal(std::istreambuf_iterator(first), {}, std::istreambuf_iterator(second));
+}
 
 FileSet FindData(const Path& root, const std::vector<std::string>& patterns) {
   FileSet data;

@@ -12,6 +12,8 @@ namespace spikebench {
 
 using FileSet = std::set<std::string>;  // Paths from a tree's root.
 
+bool HaveSameBytes(const Path& a, const Path& b);
+
 // The files outside git that the patterns name, with all that is below a named folder. Throws
 // UserError if a pattern names nothing, or leads out of the repository.
 FileSet FindData(const Path& root, const std::vector<std::string>& patterns);
