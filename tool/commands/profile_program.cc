@@ -37,14 +37,12 @@ FunctionProfile ProfileAlone(Build side, const std::string& name) {
     throw KernelFailure(Printable(name + " gave no time: " + row.message));
   FunctionProfile profile{
       {.name = name, .new_ns = MedianTimes(row, row, {DeclaredClock(name)}).new_ns}};
-  profile.finding.diagnosis.rerun[1] = CommandFor(side.program, side.listing.benchmarks.front());
-  side.listing.benchmarks.front().why_uncounted.clear();
-  profile.now.absence = WhyCannotCount();
-  if (profile.now.absence.empty())
-    profile.now = CountInstructions({{.program = side.program,
-                                      .benchmark = side.listing.benchmarks.front(),
-                                      .simulate = true}})
-                      .front();
+  ListedBenchmark& benchmark = side.listing.benchmarks.front();
+  profile.finding.diagnosis.rerun[1] = CommandFor(side.program, benchmark);
+  benchmark.why_uncounted.clear();
+  profile.now =
+      CountInstructions({{.program = side.program, .benchmark = benchmark, .simulate = true}})
+          .front();
   return profile;
 }
 
@@ -70,8 +68,6 @@ FunctionProfile ProfileAgainstCommit(const ProgramProfileOptions& options,
   for (const size_t side : {0U, 1U})
     profile.finding.diagnosis.rerun[side] =
         CommandFor(sides[side].build->program, sides[side].benchmark);
-  profile.now.absence = WhyCannotCount();
-  if (!profile.now.absence.empty()) return profile;
   const BothSides<InstructionCount> counts =
       CountBothSides({{sides}}, SteadyClock::time_point::max()).front();
   profile.base = counts[0];

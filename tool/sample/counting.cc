@@ -37,7 +37,6 @@ std::vector<std::string> CallgrindCommand(const Path& folder, bool simulate) {
       "--separate-recs=1",
       "--fair-sched=try",
       "--trace-children=yes",  // Newer libraries start the program anew.
-
       "--callgrind-out-file=" + Replaced(file, '%', "%%")};
   for (const char* event : {"StartKeepRunning", "FinishKeepRunning", "PauseTiming", "ResumeTiming"})
     command.push_back(fmt::format("--dump-before=benchmark::State::{}()", event));
@@ -260,11 +259,12 @@ std::vector<std::vector<InstructionCount>> CountRuns(const std::vector<CountRequ
                                                      SteadyClock::time_point limit) {
   std::vector<std::vector<InstructionCount>> counts(requests.size(),
                                                     {{.absence = "the time for counting ended"}});
+  const std::string no_valgrind = WhyCannotCount();
   std::map<Path, std::string> obstacles;
   std::vector<std::vector<size_t>> batches;
   for (size_t i = 0; i < requests.size(); ++i) {
     const CountRequest& request = requests[i];
-    std::string absence = request.benchmark.why_uncounted;
+    std::string absence = no_valgrind.empty() ? request.benchmark.why_uncounted : no_valgrind;
     if (absence.empty() && request.iterations != 1) {
       if (!obstacles.contains(request.program.file))
         obstacles[request.program.file] = WhyProgramCannotBeCounted(request, limit);
@@ -279,14 +279,14 @@ std::vector<std::vector<InstructionCount>> CountRuns(const std::vector<CountRequ
     }
   }
   size_t total = 0;
-  for (const std::vector<size_t>& batch : batches) total += batch.size();
-  if (total > 0)
-    PrintMessage("Counting instructions in " + CountOf(total, "run") + " under Valgrind.");
   std::list<CountingJob> jobs;
   for (const std::vector<size_t>& batch : batches) {
+    total += batch.size();
     for (std::vector<size_t>& hand : Dealt(batch))
       jobs.emplace_back(requests, counts, std::move(hand), limit);
   }
+  if (total > 0)
+    PrintMessage("Counting instructions in " + CountOf(total, "run") + " under Valgrind.");
   const auto all = static_cast<double>(jobs.size());
   const int at_once =
       WithinCpuQuota(static_cast<int>(std::min(AllowedCores().size(), kMostProcessesAtOnce)));

@@ -18,7 +18,7 @@ struct CountRequest {
 };
 
 // For each request, a count of each run that the library made, the longest last. One that cannot be
-// counted has a single count that gives the reason.
+// counted, as without Valgrind, has a single count that gives the reason.
 std::vector<std::vector<InstructionCount>> CountRuns(
     const std::vector<CountRequest>& requests,
     SteadyClock::time_point limit = SteadyClock::time_point::max());

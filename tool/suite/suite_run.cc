@@ -108,16 +108,7 @@ std::vector<std::string> UnmetRequirements(const Catalogue& catalogue,
 }
 
 Counts CountGpuCode(const Path& program, const std::vector<const KernelRecord*>& kernels) {
-  if (const std::string cause = WhyCannotReadSass(); !cause.empty()) throw CannotRunHere(cause);
-  const Sass sass = ReadSass(program, kernels);
-  Counts code{{{"toolchain", {sass.toolchain}}}};
-  for (const auto& [name, of] : sass.kernels) {
-    code.rows[name] = {
-        .instructions = of.instructions,
-        .resources = {
-            {"registers", of.registers}, {"spills", of.spills}, {"shared_bytes", of.shared_bytes}}};
-  }
-  return code;
+  return ReadSass(program, kernels).counts;
 }
 
 }  // namespace

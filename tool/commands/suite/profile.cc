@@ -96,91 +96,79 @@ std::string FocusedBuild(const Profiled& kernel) {
   return command;
 }
 
-class Profiler {
- public:
-  // A step on the CPU measures its own roofs.
-  Profiler(const ProfileOptions& options, std::vector<size_t> sizes, const Profiled& kernel)
-      : seconds_(options.seconds), sizes_(std::move(sizes)) {
-    if (!options.ceilings.empty()) {
-      ceilings_ = LoadCeilings(options.ceilings);
-    } else if (kernel.backend->on_device) {
-      ceilings_ = CeilingsOf(
-          MeasureCeilings(kernel.id.backend, std::string(Name(kernel.id.precision)), false, 2));
-    } else if (kernel.circuit != nullptr) {
-      ceilings_ = CeilingsOf(
-          MeasureSuite({.preset = "quick", .filter = "^ceiling/(flops|bandwidth)/cpu/"}, 1));
-    }
-    ceilings_.caches = CachesHere();
+// A step on the CPU measures its own roofs.
+Ceilings CeilingsFor(const ProfileOptions& options, const Profiled& kernel) {
+  Ceilings ceilings;
+  if (!options.ceilings.empty()) {
+    ceilings = LoadCeilings(options.ceilings);
+  } else if (kernel.backend->on_device) {
+    ceilings = CeilingsOf(
+        MeasureCeilings(kernel.id.backend, std::string(Name(kernel.id.precision)), false, 2));
+  } else if (kernel.circuit != nullptr) {
+    ceilings = CeilingsOf(
+        MeasureSuite({.preset = "quick", .filter = "^ceiling/(flops|bandwidth)/cpu/"}, 1));
   }
+  ceilings.caches = CachesHere();
+  return ceilings;
+}
 
-  void Measure(Profile& profile, BothSides<Subject> subjects) const {
-    BothSides<Evidence> evidence;
-    for (const size_t side : {0U, 1U}) {
-      subjects[side].neurons = sizes_.front();
-      try {
-        profile.loops[side] = RunBareLoop(
-            subjects[side], subjects[side].is_circuit ? 1 : 1 + 1'000'000 / sizes_.front());
-        profile.code[side] = FindHotLoop(subjects[side], profile.loops[side]);
-      } catch (const UserError& error) {
-        profile.code[side].absence = error.what();  // An old commit's suite may lack --loop.
-      }
-      evidence[side] = {
-          {}, ceilings_, profile.code[side], profile.code[side].InstructionsPerUpdate()};
+// Valgrind counts them if the hot loop does not tell. But it would count other code than runs here
+// if that has AVX-512, and counts only one thread.
+std::optional<double> InstructionsPerUpdate(Subject subject, const HotLoop& loop) {
+  constexpr size_t kNeurons = 576;
+  if (const auto instructions = loop.InstructionsPerUpdate()) return instructions;
+  const bool has_zmm = std::ranges::any_of(loop.instructions, [](const std::string& line) {
+    return line.find("%zmm") != std::string::npos;
+  });
+  if (has_zmm || subject.is_circuit || subject.Traits().timer != Timer::kCpu) return std::nullopt;
+  subject.neurons = kNeurons;
+  const std::string name = subject.BenchmarkName();
+  const InstructionCount count =
+      CountInstructions({{subject.Program(), {name, name, {}, 1}}}).front();
+  if (!count.absence.empty()) return std::nullopt;
+  return count.instructions / kNeurons / subject.Traits().steps_per_iteration;
+}
+
+void MeasureProfile(Profile& profile, BothSides<Subject> subjects, const std::vector<size_t>& sizes,
+                    const Ceilings& ceilings, double seconds) {
+  BothSides<Evidence> evidence;
+  for (const size_t side : {0U, 1U}) {
+    Subject& subject = subjects[side];
+    HotLoop& code = profile.code[side];
+    subject.neurons = sizes.front();
+    try {
+      profile.loops[side] =
+          RunBareLoop(subject, subject.is_circuit ? 1 : 1 + 1'000'000 / sizes.front());
+      code = FindHotLoop(subject, profile.loops[side]);
+    } catch (const UserError& error) {
+      code.absence = error.what();  // An old commit's suite may lack --loop.
     }
-    if (!evidence[0].instructions || !evidence[1].instructions)
-      CountUnderValgrind(subjects, evidence);
-    for (const size_t neurons : sizes_) {
-      PrintMessage(
-          fmt::format("Measuring {} at {}.", Name(profile.kernel), CountOf(neurons, "neuron")));
-      for (Subject& subject : subjects) subject.neurons = neurons;
-      KernelComparison comparison(subjects);
-      comparison.Measure(kLeastPairsOfAGain, kMostPairs, {.optional_s = seconds_});
-      for (const size_t side : {0U, 1U}) {
-        evidence[side].alone = RunAlone(
-            subjects[side],
-            {fmt::format("{}={}", kReferencesVariable, profile.sizes.empty() ? kAndDrift : "1")});
-      }
-      profile.sizes.push_back(ExplainComparison(comparison, neurons, evidence));
-    }
+    evidence[side] = {{}, ceilings, code, InstructionsPerUpdate(subject, code)};
   }
-
- private:
-  // Valgrind would count other code than runs here if that has AVX-512, and counts only one thread.
-  static void CountUnderValgrind(BothSides<Subject> subjects, BothSides<Evidence>& evidence) {
-    constexpr size_t kNeurons = 576;
-    for (const size_t side : {0U, 1U}) {
-      Subject& subject = subjects[side];
-      const bool has_zmm = std::ranges::any_of(
-          evidence[side].loop.instructions,
-          [](const std::string& line) { return line.find("%zmm") != std::string::npos; });
-      if (evidence[side].instructions || has_zmm || subject.is_circuit ||
-          subject.Traits().timer != Timer::kCpu || !WhyCannotCount().empty())
-        continue;
-      subject.neurons = kNeurons;
-      const std::string name = subject.BenchmarkName();
-      const InstructionCount count =
-          CountInstructions({{subject.Program(), {name, name, {}, 1}}}).front();
-      if (count.absence.empty())
-        evidence[side].instructions =
-            count.instructions / kNeurons / subject.Traits().steps_per_iteration;
-    }
+  for (const size_t neurons : sizes) {
+    PrintMessage(
+        fmt::format("Measuring {} at {}.", Name(profile.kernel), CountOf(neurons, "neuron")));
+    for (Subject& subject : subjects) subject.neurons = neurons;
+    KernelComparison comparison(subjects);
+    comparison.Measure(kLeastPairsOfAGain, kMostPairs, {.optional_s = seconds});
+    const std::string references =
+        fmt::format("{}={}", kReferencesVariable, profile.sizes.empty() ? kAndDrift : "1");
+    for (const size_t side : {0U, 1U})
+      evidence[side].alone = RunAlone(subjects[side], {references});
+    profile.sizes.push_back(ExplainComparison(comparison, neurons, evidence));
   }
-
-  double seconds_;
-  std::vector<size_t> sizes_;
-  Ceilings ceilings_;
-};
+}
 
 std::vector<Profile> AgainstParents(const ProfileOptions& options, const std::vector<size_t>& sizes,
                                     const std::vector<Profiled>& kernels) {
-  const Profiler profiler(options, sizes, kernels.front());
+  const Ceilings ceilings = CeilingsFor(options, kernels.front());
   std::vector<Profile> profiles;
   for (const Profiled& kernel : kernels) {
     const KernelId parent = kernel.parent.value_or(kernel.id);
     profiles.push_back({kernel.id, Name(parent), parent, kernel.change});
     BothSides<Subject> subjects = {kernel.In(OwnSuite()), kernel.In(OwnSuite())};
     subjects[0].kernel = parent;
-    profiler.Measure(profiles.back(), subjects);
+    MeasureProfile(profiles.back(), subjects, sizes, ceilings, options.seconds);
   }
   return profiles;
 }
@@ -195,10 +183,8 @@ Profile AgainstCommit(const ProfileOptions& options, const std::vector<size_t>& 
                 {options.build.empty() ? FocusedBuild(kernel) : options.build, {program}});
   const Subject now = kernel.In(builds.OfWorkingTree() / program);
   const BothSides<Subject> subjects = {kernel.In(builds.OfCommit(commit) / program), now};
-  const Profiler profiler(options, sizes, kernel);
   Profile profile{kernel.id, repository.Describe(commit), kernel.id, ""};
-  profiler.Measure(profile, subjects);
-
+  MeasureProfile(profile, subjects, sizes, CeilingsFor(options, kernel), options.seconds);
   Warn(ModelChange(profile.sizes.front()));
   return profile;
 }
@@ -253,7 +239,7 @@ int ShowMachineCode(const ProfileOptions& options, std::span<const KernelRecord*
     throw UserError("--asm takes one kernel, such as " + last.name);
   if (!options.listing) PrintMessage("Nothing is timed, as " + last.unavailable + ".");
   const SassProfile profile = MachineCodeOf(options, kernels);
-  if (options.listing) return ShowListing(options, last.id, {profile.rows.back().counts.hot_loop});
+  if (options.listing) return ShowListing(options, last.id, {profile.rows.back().hot_loop});
   PrintResult(options.format == "json"
                   ? Document({{"schema", 1}, {"machine_code", SassProfileAsJson(profile)}})
                   : RenderSassProfile(profile));

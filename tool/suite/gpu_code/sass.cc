@@ -2,14 +2,13 @@
 
 #include <cxxabi.h>
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <cstdlib>
 
 #include "support/child.h"
 #include "support/error.h"
-#include "support/pattern.h"
-#include "support/text.h"
 
 namespace spikebench {
 namespace {
@@ -23,14 +22,6 @@ struct SassFunction {
   Path file;
 };
 
-// What follows `key` in the line, up to a space; empty if the line lacks it.
-std::string After(const std::string& line, std::string_view key) {
-  const size_t found = line.find(key);
-  if (found == std::string::npos) return "";
-  const size_t start = found + key.size();
-  return line.substr(start, line.find(' ', start) - start);
-}
-
 std::string Demangled(const std::string& symbol) {
   const std::unique_ptr<char, decltype(&std::free)> name(
       abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), &std::free);
@@ -41,19 +32,25 @@ std::string Demangled(const std::string& symbol) {
 // by its number.
 std::map<int, std::vector<SassFunction>> FunctionsOf(const Path& program, const Path& folder) {
   try {
+    LinesFrom({.command = {"cuobjdump", "--version"}});
+  } catch (const UserError&) {
+    throw CannotRunHere(
+        "cuobjdump is not on PATH; the CUDA toolkit has it, and so has conda-forge");
+  }
+  try {
     LinesFrom({{"cuobjdump", "--extract-elf", "all", std::filesystem::absolute(program)}, folder});
   } catch (const UserError& error) {
     throw CannotRunHere(error.what());  // Another build of the suite may have no GPU code.
   }
+  static const RE2 heading(R"( Function (\S+):)");
   std::map<int, std::vector<SassFunction>> functions;
   for (const Path& name : Glob(folder, "*.sm_*.cubin")) {
     const int architecture = std::stoi(name.stem().extension().string().substr(sizeof "sm_"));
     const std::vector<std::string> lines =
         LinesFrom({{"cuobjdump", "--dump-resource-usage", folder / name}});
     for (size_t i = 0; i + 1 < lines.size(); ++i) {
-      std::string symbol = After(lines[i], " Function ");
-      if (symbol.empty()) continue;
-      symbol.pop_back();
+      std::string symbol;
+      if (!RE2::PartialMatch(lines[i], heading, &symbol)) continue;
       functions[architecture].push_back({symbol, Demangled(symbol), lines[i + 1], folder / name});
     }
   }
@@ -64,15 +61,14 @@ using Listings = std::map<std::string, std::vector<std::string>>;
 
 // An instruction's line is "/*ADDRESS*/ TEXT ; /* ENCODING */".
 Listings ListingsIn(const std::vector<std::string>& lines) {
+  static const RE2 heading(R"(Function : (\S+))");
+  static const RE2 instruction(R"(^\s*/\*\w+\*/\s*(.*?)\s*;)");
   Listings listings;
-  std::vector<std::string>* code = nullptr;
+  std::string symbol;
   for (const std::string& line : lines) {
-    if (const std::string symbol = After(line, "Function : "); !symbol.empty())
-      code = &listings[symbol];
-    const size_t start = line.find("*/") + 2;
-    const size_t end = line.find(';');
-    if (code != nullptr && end != std::string::npos && Trim(line).starts_with("/*"))
-      code->emplace_back(Trim(std::string_view(line).substr(start, end - start)));
+    RE2::PartialMatch(line, heading, &symbol);
+    if (std::string text; RE2::PartialMatch(line, instruction, &text))
+      listings[symbol].push_back(text);
   }
   return listings;
 }
@@ -102,35 +98,28 @@ std::vector<std::string> HotLoopOf(const std::vector<std::string>& code) {
   return {code.begin(), exit == code.end() ? exit : exit + 1};
 }
 
-SassCounts CountsOf(const DeviceFunction& kernel, const SassFunction& function,
-                    const std::vector<std::string>& code) {
+InstructionCount CountOfCode(const DeviceFunction& kernel, const SassFunction& function,
+                             const std::vector<std::string>& code,
+                             const std::vector<std::string>& hot_loop) {
   if (code.empty()) throw UserError("cuobjdump shows no instruction of " + function.name);
-  static const Pattern spill("(^| )(STL|LDL)[. ]");
-  const auto resource = [&](std::string_view key) {
-    return ParseNumber(After(function.resources, key)).value_or(0);
+  static const RE2 spill("(^| )(STL|LDL)[. ]");
+  const auto resource = [&](const std::string& key) {
+    double amount = 0;
+    RE2::PartialMatch(function.resources, key + ":([0-9]+)", &amount);
+    return amount;
   };
-  SassCounts counts{
-      .registers = resource("REG:"),
-      .spills = static_cast<double>(
-          std::ranges::count_if(code, [](const std::string& line) { return spill.Finds(line); })),
-      .shared_bytes = resource("SHARED:") + static_cast<double>(kernel.launch_shared_bytes),
-      .hot_loop = HotLoopOf(code)};
-  const auto updates = std::max<ptrdiff_t>(std::ranges::count_if(counts.hot_loop, IsBallot),
-                                           kernel.neurons_per_thread);
-  counts.instructions = static_cast<double>(counts.hot_loop.size()) / static_cast<double>(updates);
-  return counts;
+  const auto spills = std::ranges::count_if(
+      code, [](const std::string& line) { return RE2::PartialMatch(line, spill); });
+  const auto updates =
+      std::max<ptrdiff_t>(std::ranges::count_if(hot_loop, IsBallot), kernel.neurons_per_thread);
+  return {.instructions = static_cast<double>(hot_loop.size()) / static_cast<double>(updates),
+          .resources = {{"registers", resource("REG")},
+                        {"spills", static_cast<double>(spills)},
+                        {"shared_bytes",
+                         resource("SHARED") + static_cast<double>(kernel.launch_shared_bytes)}}};
 }
 
 }  // namespace
-
-std::string WhyCannotReadSass() {
-  try {
-    LinesFrom({.command = {"cuobjdump", "--version"}});
-    return "";
-  } catch (const UserError&) {
-    return "cuobjdump is not on PATH; the CUDA toolkit has it, and so has conda-forge";
-  }
-}
 
 Sass ReadSass(const Path& program, std::span<const KernelRecord* const> kernels) {
   const TemporaryFolder folder;
@@ -138,7 +127,9 @@ Sass ReadSass(const Path& program, std::span<const KernelRecord* const> kernels)
   if (architectures.empty())
     throw CannotRunHere(Shown(program) + " has only PTX: give CMAKE_CUDA_ARCHITECTURES a real one");
   const auto& [architecture, functions] = *architectures.rbegin();
-  Sass sass{fmt::format("{}, sm_{}", kernels.front()->device_function.compiler, architecture)};
+  Sass sass;
+  sass.counts.context["toolchain"] = {
+      fmt::format("{}, sm_{}", kernels.front()->device_function.compiler, architecture)};
   Listings listings;
   for (const KernelRecord* kernel : kernels) {
     const auto function = std::ranges::find_if(functions, [&](const SassFunction& one) {
@@ -149,8 +140,10 @@ Sass ReadSass(const Path& program, std::span<const KernelRecord* const> kernels)
     // Listing all of a file's functions is quicker than listing a few by name.
     if (!listings.contains(function->symbol))
       listings = ListingsIn(LinesFrom({{"cuobjdump", "--dump-sass", function->file}}));
-    sass.kernels[kernel->name] =
-        CountsOf(kernel->device_function, *function, listings[function->symbol]);
+    const std::vector<std::string>& code = listings[function->symbol];
+    const std::vector<std::string>& hot_loop = sass.hot_loops[kernel->name] = HotLoopOf(code);
+    sass.counts.rows[kernel->name] =
+        CountOfCode(kernel->device_function, *function, code, hot_loop);
   }
   return sass;
 }

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "support/error.h"
 #include "support/table.h"
 #include "support/text.h"
@@ -24,18 +22,17 @@ SassProfile ProfileSass(const Path& program, std::span<const KernelRecord* const
   const auto gpu = card.processors.find(std::string(kCuda.name));
   if (gpu == card.processors.end())
     throw UserError(Printable(card.machine) + " has no ceilings of a CUDA device");
-  if (const std::string cause = WhyCannotReadSass(); !cause.empty()) throw CannotRunHere(cause);
   const Sass sass = ReadSass(program, kernels);
   double memory_bytes_per_ns = 0;
   for (const Bandwidth& level : gpu->second.bandwidths) {
     if (level.level == "memory")
       memory_bytes_per_ns = std::max(memory_bytes_per_ns, level.bytes_per_ns);
   }
-  SassProfile profile{sass.toolchain, card.machine};
+  SassProfile profile{TextOf(sass.counts.context, "toolchain"), card.machine};
   for (const KernelRecord* kernel : kernels) {
-    const SassCounts& counts = sass.kernels.at(kernel->name);
-    profile.rows.push_back({kernel, counts,
-                            1e9 * gpu->second.instructions_per_ns / counts.instructions,
+    const InstructionCount& count = sass.counts.rows.at(kernel->name);
+    profile.rows.push_back({kernel, count, sass.hot_loops.at(kernel->name),
+                            1e9 * gpu->second.instructions_per_ns / count.instructions,
                             1e9 * memory_bytes_per_ns / WorkPerUpdate(*kernel).bytes});
   }
   return profile;
@@ -44,13 +41,14 @@ SassProfile ProfileSass(const Path& program, std::span<const KernelRecord* const
 std::string RenderSassProfile(const SassProfile& profile) {
   std::vector<TableRow> rows = {{"variant", "parent", "instructions", "registers", "spills",
                                  "shared bytes", "instruction bound", "memory bound"}};
-  for (const auto& [kernel, counts, instruction_bound, memory_bound] : profile.rows) {
+  for (const auto& [kernel, count, hot_loop, instruction_bound, memory_bound] : profile.rows) {
     const KernelId parent = kernel->parent.value_or(KernelId());
     rows.push_back({kernel->id.variant + (IsControl(kernel->change) ? " (control)" : ""),
                     parent.backend == kernel->id.backend ? parent.variant : "",
-                    fmt::format("{:.1f}", counts.instructions), fmt::format("{}", counts.registers),
-                    fmt::format("{}", counts.spills), fmt::format("{}", counts.shared_bytes),
-                    BoundText(instruction_bound), BoundText(memory_bound)});
+                    fmt::format("{:.1f}", count.instructions)});
+    for (const char* resource : kGpuResources)
+      rows.back().push_back(fmt::format("{}", count.resources.at(resource)));
+    rows.back().insert(rows.back().end(), {BoundText(instruction_bound), BoundText(memory_bound)});
   }
   const KernelId& first = profile.rows.front().kernel->id;
   return fmt::format(
@@ -63,14 +61,12 @@ std::string RenderSassProfile(const SassProfile& profile) {
 
 Json SassProfileAsJson(const SassProfile& profile) {
   Json rows = Json::array();
-  for (const auto& [kernel, counts, instruction_bound, memory_bound] : profile.rows) {
-    rows.push_back({{"kernel", kernel->name},
-                    {"instructions_per_update", counts.instructions},
-                    {"registers", counts.registers},
-                    {"spills", counts.spills},
-                    {"shared_bytes", counts.shared_bytes},
-                    {"instruction_bound_per_s", BoundOrNull(instruction_bound)},
-                    {"memory_bound_per_s", BoundOrNull(memory_bound)}});
+  for (const auto& [kernel, count, hot_loop, instruction_bound, memory_bound] : profile.rows) {
+    Json row = {{"kernel", kernel->name}, {"instructions_per_update", count.instructions}};
+    for (const char* resource : kGpuResources) row[resource] = count.resources.at(resource);
+    row["instruction_bound_per_s"] = BoundOrNull(instruction_bound);
+    row["memory_bound_per_s"] = BoundOrNull(memory_bound);
+    rows.push_back(row);
   }
   return {{"toolchain", profile.toolchain}, {"card", profile.card}, {"kernels", rows}};
 }

@@ -10,7 +10,8 @@ namespace spikebench {
 struct SassProfile {
   struct Row {
     const KernelRecord* kernel;
-    SassCounts counts;
+    InstructionCount count;
+    std::vector<std::string> hot_loop;
     // Updates in a second that the card cannot exceed; 0 where its ceilings do not tell.
     double instruction_bound = 0;
     double memory_bound = 0;

@@ -19,15 +19,12 @@ bool IsAtBandwidth(const Standing& standing) {
 Standing StandingOf(const Benchmark& paired, const Evidence& evidence) {
   const Tally tally = TallyOf(Quickest(paired));
   const double updates = std::max(tally.updates, 1.0);
-  Standing standing{.time_ns = NsPerUpdate(paired),
+  Standing standing{.tally = tally,
+                    .time_ns = NsPerUpdate(paired),
                     .flops = tally.flops / updates,
                     .bytes = tally.bytes / updates,
-                    .max_error_mv = tally.max_error,
                     .drift_ms = CounterOf(evidence.alone, kDrift),
-                    .instructions = evidence.instructions,
-                    .bytes_per_synapse = tally.bytes_per_synapse,
-                    .threads = tally.threads_used,
-                    .model_checksum = tally.model_checksum};
+                    .instructions = evidence.instructions};
   const double delivery_ns = CounterOf(paired, "delivery_ns").value_or(0);
   if (delivery_ns > 0)
     standing.delivery_share =
@@ -39,7 +36,7 @@ Standing StandingOf(const Benchmark& paired, const Evidence& evidence) {
   const std::optional<PipelineEstimate>& pipeline = evidence.loop.pipeline;
   if (standing.share_of_roof >= kNearARoof) {
     standing.limit = IsAtBandwidth(standing) ? standing.bound + " bandwidth" : "arithmetic";
-  } else if (pipeline && standing.threads == 1) {
+  } else if (pipeline && tally.threads_used == 1) {
     standing.limit = pipeline->WaitsForResults() ? "latency" : "port " + pipeline->busiest_port;
   }
   return standing;
@@ -60,9 +57,10 @@ std::string WhyChanged(const BothSides<Standing>& sides, const BothSides<Evidenc
   const auto explains = [&](double was, double is) {
     return faster ? was > kCountThatMatters * is : is > kCountThatMatters * was;
   };
-  if (after.threads != before.threads) {
+  if (after.tally.threads_used != before.tally.threads_used) {
     return fmt::format("it has {} in place of {}{}",
-                       CountOf(static_cast<size_t>(after.threads), "thread"), before.threads,
+                       CountOf(static_cast<size_t>(after.tally.threads_used), "thread"),
+                       before.tally.threads_used,
                        faster ? "" : ", and they must wait for each other");
   }
   if (before.delivery_share && after.delivery_share) {
@@ -127,9 +125,10 @@ std::string Sentence(const Ratio& gain, const BothSides<Standing>& sides,
 
 }  // namespace
 
+// An old commit has no checksum.
 std::string ModelChange(const Explanation& explanation) {
-  const double before = explanation.sides[0].model_checksum;
-  const double after = explanation.sides[1].model_checksum;
+  const double before = explanation.sides[0].tally.model_checksum;
+  const double after = explanation.sides[1].tally.model_checksum;
   if (before == 0 || after == 0 || std::abs(after - before) <= 1e-7 * before) return "";
   return fmt::format(
       "the edit changes what the model computes, by more than rounding: model_checksum goes from "

@@ -7,21 +7,18 @@
 
 namespace spikebench {
 
-// Counts and times are per update.
+// Counts and times are per update, except in the tally.
 struct Standing {
+  Tally tally{};
   double time_ns = 0;
   double flops = 0;
   double bytes = 0;
-  double max_error_mv = 0;
   std::optional<double> drift_ms{};
   std::optional<double> instructions{};
   std::optional<double> delivery_share{};  // Of a circuit's time.
-  double bytes_per_synapse = 0;
-  double threads = 1;
-  std::string bound{};  // The nearest roof; empty if none is known.
+  std::string bound{};                     // The nearest roof; empty if none is known.
   double share_of_roof = 0;
   std::string limit = "unknown";
-  double model_checksum = 0;  // An old commit has none.
 };
 
 struct Explanation {

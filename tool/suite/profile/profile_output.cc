@@ -43,23 +43,22 @@ std::string WorkTable(const Profile& profile) {
   add("FLOPs", before.flops, after.flops);
   add("bytes", before.bytes, after.bytes);
   add("FLOP/byte", IntensityOf(before), IntensityOf(after));
-  if (before.bytes_per_synapse + after.bytes_per_synapse > 0)
-    add("bytes stored, per synapse", before.bytes_per_synapse, after.bytes_per_synapse);
+  if (before.tally.bytes_per_synapse + after.tally.bytes_per_synapse > 0)
+    add("bytes stored, per synapse", before.tally.bytes_per_synapse, after.tally.bytes_per_synapse);
   if (before.instructions && after.instructions)
     add("instructions, counted", *before.instructions, *after.instructions);
+  const std::map<std::string, double>& earlier = profile.loops[0].counts_per_update;
   for (const auto& [name, count] : profile.loops[1].counts_per_update) {
-    const auto earlier = profile.loops[0].counts_per_update.find(name);
-    if (earlier != profile.loops[0].counts_per_update.end()) add(name, earlier->second, count);
+    if (earlier.contains(name)) add(name, earlier.at(name), count);
+  }
+  std::string text = FormatTable(rows, "lrr");
+  if (before.drift_ms && after.drift_ms) {
+    text += fmt::format(
+        "A spike drifts from the reference's by {:.2g} ms before, and by {:.2g} ms after.\n",
+        *before.drift_ms, *after.drift_ms);
   }
   const std::string& absence = profile.loops[1].no_counters;
-  const std::string drift = before.drift_ms && after.drift_ms
-                                ? fmt::format(
-                                      "A spike drifts from the reference's by {:.2g} ms before, "
-                                      "and by {:.2g} ms after.\n",
-                                      *before.drift_ms, *after.drift_ms)
-                                : "";
-  return FormatTable(rows, "lrr") + drift +
-         (absence.empty() ? "" : "There are no hardware counters: " + absence + ".\n");
+  return absence.empty() ? text : text + "There are no hardware counters: " + absence + ".\n";
 }
 
 std::string LoopChange(const BothSides<HotLoop>& code) {
@@ -70,19 +69,17 @@ std::string LoopChange(const BothSides<HotLoop>& code) {
   if (mixes[0] == mixes[1]) {
     return fmt::format("The hot loop has the same {} instructions.\n", code[0].instructions.size());
   }
-  std::vector<TableRow> rows = {{"one trip of the hot loop", "before", "after"},
-                                {"all instructions", std::to_string(code[0].instructions.size()),
-                                 std::to_string(code[1].instructions.size())}};
-  if (code[0].updates > 0 && code[1].updates > 0)
-    rows.insert(rows.begin() + 1, {"updates", fmt::format("{}", code[0].updates),
-                                   fmt::format("{}", code[1].updates)});
+  std::vector<TableRow> rows = {{"one trip of the hot loop", "before", "after"}};
+  const auto add = [&](const std::string& name, auto before, auto after) {
+    rows.push_back({name, fmt::to_string(before), fmt::to_string(after)});
+  };
+  if (code[0].updates > 0 && code[1].updates > 0) add("updates", code[0].updates, code[1].updates);
+  add("all instructions", code[0].instructions.size(), code[1].instructions.size());
   if (code[0].Spills() + code[1].Spills() > 0)
-    rows.push_back(
-        {"all spills", std::to_string(code[0].Spills()), std::to_string(code[1].Spills())});
+    add("all spills", code[0].Spills(), code[1].Spills());
   for (const auto& [name, count] : mixes[1]) mixes[0].try_emplace(name, 0);
   for (const auto& [name, count] : mixes[0]) {
-    if (count == mixes[1][name]) continue;
-    rows.push_back({name, std::to_string(count), std::to_string(mixes[1][name])});
+    if (count != mixes[1][name]) add(name, count, mixes[1][name]);
   }
   return FormatTable(rows, "lrr");
 }
@@ -114,8 +111,8 @@ Json AsJson(const Standing& standing) {
           {"flops", standing.flops},
           {"bytes", standing.bytes},
           {"intensity", IntensityOf(standing)},
-          {"max_error", standing.max_error_mv},
-          {"model_checksum", standing.model_checksum},
+          {"max_error", standing.tally.max_error},
+          {"model_checksum", standing.tally.model_checksum},
           {"drift_ms", OrNull(standing.drift_ms)},
           {"instructions", OrNull(standing.instructions)},
           {"bound", standing.bound},
