@@ -16,7 +16,6 @@ struct Subject {
   KernelId kernel;
   size_t neurons = 0;
   std::vector<std::string> arguments{};
-  SteadyClock::time_point deadline = SteadyClock::time_point::max();
   bool is_circuit = false;
 
   [[nodiscard]] const Backend& Traits() const { return BackendNamed(kernel.backend); }
@@ -27,7 +26,7 @@ struct Subject {
   }
   [[nodiscard]] std::string BenchmarkName() const { return Name(Id()); }
   [[nodiscard]] BenchmarkProgram Program() const {
-    BenchmarkProgram program{suite, arguments, 3600, {}, deadline};
+    BenchmarkProgram program{suite, arguments, 3600};
     program.arguments.push_back(fmt::format("--sizes={}", neurons));
     return program;
   }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "support/error.h"
+#include "support/stopwatch.h"
 #include "support/terminal.h"
 #include "tool/suite/profile/kernel_comparison.h"
 
@@ -23,7 +24,7 @@ class Search {
 
   // One knob at a time, from the best so far, until a whole pass changes nothing.
   void Climb(const std::vector<Knob>& knobs) {
-    // What confirming needs is kept back, but no more than two fifths of the time.
+    // Confirming gets no more than two fifths of the time.
     most_reserved_s_ = -0.4 * SecondsSince(deadline_);
     for (bool changed = true; changed;) {
       changed = false;
@@ -73,7 +74,7 @@ class Search {
 
   // So that a later failure is the candidate's own.
   void RequireDefaultWorks() {
-    Timed([&] { RunAlone(With({})); });
+    KernelComparison({With({}), With({})}).Measure(1, 1, {.budget_s = SecondsLeft()});
   }
 
  private:
@@ -86,35 +87,22 @@ class Search {
   [[nodiscard]] Subject With(const Settings& settings) const {
     Subject subject = subject_;
     if (!settings.empty()) subject.arguments.push_back("--tune=" + Spell(settings));
-    subject.deadline = deadline_;
     return subject;
   }
 
-  // Work that starts later would not end in time, or would leave none for confirming.
-  [[nodiscard]] SteadyClock::time_point LatestStart() const {
-    const double reserved_s = std::min(most_reserved_s_, (kPairsToConfirm + 2) * pair_s_);
-    return SecondsFromNow(-SecondsSince(deadline_) - reserved_s - 1.5 * pair_s_);
+  // What confirming needs is kept back.
+  [[nodiscard]] double SecondsLeft() const {
+    return -SecondsSince(deadline_) - std::min(most_reserved_s_, (kPairsToConfirm + 2) * pair_s_);
   }
 
+  // Also learns what a pair costs.
   void Reach(KernelComparison& comparison, size_t pairs) {
-    if (comparison.Pairs() >= pairs) return;
-    Timed([&] { comparison.Measure(pairs, pairs, {.budget_s = -SecondsSince(LatestStart())}); },
-          pairs - comparison.Pairs());
+    const size_t before = comparison.Pairs();
+    if (before >= pairs) return;
+    const Stopwatch watch;
+    comparison.Measure(pairs, pairs, {.budget_s = SecondsLeft()});
     if (comparison.Pairs() < pairs) throw OutOfTime();
-  }
-
-  // Learns what a pair costs from work that is worth that many.
-  template <class Work>
-  void Timed(const Work& work, size_t pairs = 1) {
-    if (SteadyClock::now() > LatestStart()) throw OutOfTime();
-    const auto start = SteadyClock::now();
-    try {
-      work();
-    } catch (const KernelFailure&) {
-      if (SecondsSince(deadline_) >= 0) throw OutOfTime();
-      throw;
-    }
-    pair_s_ = std::max(0.8 * pair_s_, SecondsSince(start) / static_cast<double>(pairs));
+    pair_s_ = std::max(0.8 * pair_s_, watch.Seconds() / static_cast<double>(pairs - before));
   }
 
   // Each process checks its kernel against the reference before it times it.
@@ -168,9 +156,9 @@ class Search {
 SearchResult SearchSettings(const Subject& subject, const std::vector<Knob>& knobs,
                             SteadyClock::time_point deadline, bool exhaustive) {
   Search search(subject, exhaustive ? SecondsFromNow(1e9) : deadline);
+  search.RequireDefaultWorks();
   bool finished = true;
   try {
-    search.RequireDefaultWorks();
     exhaustive ? search.TryAll(knobs) : search.Climb(knobs);
   } catch (const OutOfTime&) {
     finished = false;

@@ -32,11 +32,9 @@ TunedKernel ReadEntry(const Field& entry, const Catalogue& catalogue) {
       return Applied({}, {{name, tuned.settings[name] = text}}, *kernel);
     });
   }
-  for (const auto& [key, member] :
-       {std::pair("gain", &Ratio::value), std::pair("gain_low", &Ratio::low),
-        std::pair("gain_high", &Ratio::high)}) {
-    if (const auto gain = entry.Find(key)) tuned.gain.*member = gain->Number();
-  }
+  if (const auto gain = entry.Find("gain")) tuned.gain.value = gain->Number();
+  if (const auto low = entry.Find("gain_low")) tuned.gain.low = low->Number();
+  if (const auto high = entry.Find("gain_high")) tuned.gain.high = high->Number();
   return tuned;
 }
 
