@@ -16,11 +16,16 @@ constexpr size_t kMostRanks = 1'000'000;
 // MPI counts in 32 bits, and an exchange holds 16 steps' spikes.
 constexpr size_t kLargestSize = 4'000'000'000;
 
+constexpr std::array kKeysOfOneWorkload = {
+    std::pair("glyphs", "network"), std::pair("currents", "monte_carlo"),
+    std::pair("noise", "monte_carlo"), std::pair("seed", "monte_carlo"),
+    std::pair("set", "circuit")};
+
 // mpirun hands a host's name to ssh, which would take one that starts with a hyphen for an option.
 std::string HostIn(const Field& field) {
   static const Pattern name("^[A-Za-z0-9_][A-Za-z0-9_.-]*$");
   std::string host = field.Text();
-  if (!name.Finds(host) || Printable(host) != host) {
+  if (!name.Finds(host)) {
     field.Refuse("'" + Printable(host) +
                  "' is no host name: use letters, digits, dots and hyphens");
   }
@@ -59,29 +64,17 @@ class ConfigReader {
     return own ? own : root_.Find(key);
   }
 
-  void RequireOneModel(const Field& field, const KernelId& kernel) const {
-    if (model_ == nullptr && circuit_ == nullptr) return;
-    const std::string& earlier = model_ != nullptr ? model_->name : circuit_->name;
-    if (earlier != kernel.model)
-      field.Refuse("all ranks must run one model, and an earlier one runs " + earlier);
-  }
-
-  std::string CircuitKernelIn(const Field& field) {
-    const CircuitRecord* record = field.Parsed(
-        [&](const std::string& id) { return &FindCircuitKernel(catalogue_, id, false); });
-    RequireOneModel(field, record->id);
-    circuit_ = record->circuit;
-    return Name(record->id);
-  }
-
   // The kernel need not run on this machine, because the rank's host may have other devices.
   std::string KernelIn(const Field& field) {
-    if (NamesACircuit(catalogue_, field.Text())) return CircuitKernelIn(field);
-    const KernelRecord* kernel =
-        field.Parsed([&](const std::string& id) { return &FindAnyKernel(catalogue_, id); });
-    RequireOneModel(field, kernel->id);
-    model_ = kernel->model;
-    return kernel->name;
+    is_circuit_ = NamesACircuit(catalogue_, field.Text());
+    const KernelId kernel = field.Parsed([&](const std::string& name) {
+      return is_circuit_ ? FindCircuitKernel(catalogue_, name, false).id
+                         : FindAnyKernel(catalogue_, name).id;
+    });
+    if (!model_.empty() && model_ != kernel.model)
+      field.Refuse("all ranks must run one model, and an earlier one runs " + model_);
+    model_ = kernel.model;
+    return Name(kernel);
   }
 
   // Ranks without a host of their own are dealt to the hosts in turn.
@@ -104,50 +97,41 @@ class ConfigReader {
   }
 
   void ReadWorkload(Job& job) const {
-    struct Kind {
-      std::string name;
-      std::vector<const char*> keys;  // Those that no other workload takes.
-      void (ConfigReader::*read)(Job&) const;
-    };
-    const std::array<Kind, 4> kinds = {
-        {{"step", {}, &ConfigReader::ReadSteps},
-         {"network", {"glyphs"}, &ConfigReader::ReadNetwork},
-         {"monte_carlo", {"currents", "noise", "seed"}, &ConfigReader::ReadMonteCarlo},
-         {"circuit", {"set"}, &ConfigReader::ReadCircuit}}};
-    job.steps = 256;
-    if (circuit_ != nullptr) job.workload = kinds[3].name;
+    if (is_circuit_) job.workload = "circuit";
     if (const auto workload = root_.Find("workload")) {
-      job.workload = workload->OneOf({kinds[0].name, kinds[1].name, kinds[2].name, kinds[3].name});
-      if ((job.workload == kinds[3].name) != (circuit_ != nullptr))
+      job.workload = workload->OneOf({"step", "network", "monte_carlo", "circuit"});
+      if ((job.workload == "circuit") != is_circuit_)
         workload->Refuse(
             "the workload circuit and the kernels of circuits, such as coba/simd/best/f32, go only "
             "together");
     }
     job.size = root_.At("size").Count(1, kLargestSize);
-    for (const Kind& kind : kinds) {
-      for (const char* key : kind.keys) {
-        if (root_.Find(key) && job.workload != kind.name)
-          root_.At(key).Refuse("is for the workload " + kind.name +
-                               (job.workload == "circuit" && std::string_view(key) == "seed"
-                                    ? R"(; a circuit takes "set", as in ["seed=5"])"
-                                    : ""));
-      }
+    for (const auto& [key, owner] : kKeysOfOneWorkload) {
+      if (!root_.Find(key) || job.workload == owner) continue;
+      const bool is_seed_of_circuit = is_circuit_ && std::string_view(key) == "seed";
+      root_.At(key).Refuse(
+          std::string("is for the workload ") + owner +
+          (is_seed_of_circuit ? R"(; a circuit takes "set", as in ["seed=5"])" : ""));
     }
-    (this->*std::ranges::find(kinds, job.workload, &Kind::name)->read)(job);
+    if (job.workload == "step") job.steps = StepsOr(256);
+    if (job.workload == "network") ReadNetwork(job);
+    if (job.workload == "monte_carlo") ReadMonteCarlo(job);
+    if (job.workload == "circuit") ReadCircuit(job);
   }
 
-  void ReadSteps(Job& job) const {
-    if (const auto steps = root_.Find("steps")) job.steps = steps->Count(1, 1'000'000'000);
+  [[nodiscard]] size_t StepsOr(size_t usual, size_t most = 1'000'000'000) const {
+    const auto steps = root_.Find("steps");
+    return steps ? steps->Count(1, most) : usual;
   }
 
   void ReadCircuit(Job& job) const {
     job.size = root_.At("size").Count(1, kMostCircuitNeurons);
-    job.steps = 12'000;
-    if (const auto steps = root_.Find("steps")) job.steps = steps->Count(1, kMostCircuitSteps);
+    job.steps = StepsOr(12'000, kMostCircuitSteps);
+    const Circuit& circuit = *FindCircuitKernel(catalogue_, job.kernel, false).circuit;
     std::vector<std::string> settings;
     for (const Field& setting : root_.Items("set")) {
       setting.Parsed(
-          [&](const std::string& text) { return Wiring(*circuit_, job.size, {text}).seed; });
+          [&](const std::string& text) { return Wiring(circuit, job.size, {text}).seed; });
       settings.push_back(setting.Text());
     }
     job.settings = Join(settings, ",");
@@ -167,9 +151,9 @@ class ConfigReader {
   }
 
   void ReadMonteCarlo(Job& job) const {
-    const double range = model_->highest_current - model_->lowest_current;
-    job.steps = static_cast<size_t>(std::round(500 / model_->dt_ms));
-    ReadSteps(job);
+    const Model& model = FindModel(catalogue_, model_);
+    const double range = model.highest_current - model.lowest_current;
+    job.steps = StepsOr(static_cast<size_t>(std::round(500 / model.dt_ms)));
     job.noise = range / 10;
     if (const auto noise = root_.Find("noise")) {
       job.noise = noise->Number();
@@ -178,13 +162,13 @@ class ConfigReader {
     if (const auto seed = root_.Find("seed")) job.seed = seed->Count(0, size_t{1} << 53);
     for (const Field& current : root_.Items("currents")) job.currents.push_back(current.Number());
     if (!job.currents.empty()) return;
-    for (int i = 0; i <= 5; ++i) job.currents.push_back(model_->lowest_current + range * i / 5);
+    for (int i = 0; i <= 5; ++i) job.currents.push_back(model.lowest_current + range * i / 5);
   }
 
   const Field& root_;
   Catalogue catalogue_ = LoadCatalogue(Devices::kListOnly);
-  const Model* model_ = nullptr;
-  const Circuit* circuit_ = nullptr;
+  std::string model_;
+  bool is_circuit_ = false;
   std::vector<std::string> hosts_;
   size_t dealt_ = 0;
   std::vector<RankGroup> groups_;

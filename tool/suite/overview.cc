@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "kernels/workloads/workload.h"
 #include "support/table.h"
@@ -13,15 +14,6 @@ namespace spikebench {
 namespace {
 
 constexpr std::array kOverviewSizes = {kInCache, kOutOfCache};
-
-template <class KeyOf>
-std::vector<std::string> Distinct(const std::vector<RungResult>& steps, const KeyOf& key_of) {
-  std::vector<std::string> keys;
-  for (const RungResult& step : steps) {
-    if (std::ranges::count(keys, key_of(step)) == 0) keys.push_back(key_of(step));
-  }
-  return keys;
-}
 
 // Some rungs exist only for some models, so each is put after the one that it follows there.
 std::vector<std::string> RungsInOrder(const std::vector<RungResult>& steps) {
@@ -44,11 +36,12 @@ std::string GainsTable(std::vector<RungResult> steps, const std::vector<std::str
   for (const std::string& rung : RungsInOrder(steps)) {
     std::vector<RungResult> own = steps;
     std::erase_if(own, [&](const RungResult& step) { return step.Rung() != rung; });
-    const std::vector<std::string> parents = Distinct(own, std::mem_fn(&RungResult::parent));
+    const std::string& parent = own.front().parent;
+    const bool varies = std::ranges::count(own, parent, &RungResult::parent) < std::ssize(own);
     const std::string backend = own.front().id.kernel.backend + "/";
-    const std::string parent =
-        parents[0].substr(parents[0].starts_with(backend) ? backend.size() : 0);
-    rows.push_back({rung, parents.size() == 1 ? parent : "varies"});
+    rows.push_back({rung, varies
+                              ? "varies"
+                              : parent.substr(parent.starts_with(backend) ? backend.size() : 0)});
     for (const std::string& model : models) {
       std::array<std::string, 2> cells;
       for (const RungResult& step : own) {
@@ -107,16 +100,14 @@ std::string BestTable(const std::vector<RungResult>& steps,
 }
 
 std::string CircuitsLine(const std::vector<RungResult>& rungs) {
+  std::set<std::string> circuits;
   std::vector<std::string> parts;
   for (const RungResult& rung : rungs) {
     const Sample& sample = Quickest(*rung.benchmark);
     const double simulated_s = TallyOf(sample).simulated_s;
-    const bool is_new = std::ranges::none_of(parts, [&](const std::string& part) {
-      return part.starts_with(rung.id.kernel.model + " ");
-    });
-    if (simulated_s > 0 && rung.Rung() == "simd/best" && is_new)
-      parts.push_back(
-          fmt::format("{} {:.2g}", rung.id.kernel.model, sample.real_ns / 1e9 / simulated_s));
+    const std::string& circuit = rung.id.kernel.model;
+    if (simulated_s > 0 && rung.Rung() == "simd/best" && circuits.insert(circuit).second)
+      parts.push_back(fmt::format("{} {:.2g}", circuit, sample.real_ns / 1e9 / simulated_s));
   }
   return parts.empty() ? ""
                        : "The circuits take these seconds for a simulated second, on one thread: " +
@@ -133,8 +124,8 @@ std::string RenderOverview(const Results& run) {
   });
   if (std::ranges::none_of(steps, [](const RungResult& step) { return step.gain.has_value(); }))
     return "";
-  const std::vector<std::string> models =
-      Distinct(steps, [](const RungResult& step) { return step.id.kernel.model; });
+  std::vector<std::string> models;
+  for (const RungResult& step : steps) AddOnce(models, step.id.kernel.model);
   return fmt::format(
       "Each optimisation's speed over its parent's, in cache ({}) and out of it ({}).\n"
       "\"none\" is within the noise, which for \"none?\" was over 20%. --ladders prints every row "

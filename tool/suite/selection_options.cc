@@ -20,11 +20,6 @@ void AddPresetOptions(Command& command, SelectionOptions& options) {
   AddDeviceOption(command);
 }
 
-void AddSelectionOptions(Command& command, SelectionOptions& options) {
-  command.Add("--filter RE", options.filter, "Only the benchmarks whose names match");
-  AddPresetOptions(command, options);
-}
-
 Selection SelectionOf(const SelectionOptions& options, const std::string& default_preset) {
   const bool unpicked = options.preset.empty() && options.filter.empty();
   return {unpicked ? default_preset : options.preset, options.filter, ParseSizes(options.sizes)};

@@ -19,9 +19,6 @@ void AddDeviceOption(Command& command);
 // --preset, --sizes and --device.
 void AddPresetOptions(Command& command, SelectionOptions& options);
 
-// Those, and --filter.
-void AddSelectionOptions(Command& command, SelectionOptions& options);
-
 // `default_preset` applies with neither a preset nor a filter. Throws UserError.
 Selection SelectionOf(const SelectionOptions& options, const std::string& default_preset);
 

@@ -19,18 +19,6 @@ struct LadderRow {
   RungResult result;
 };
 
-std::vector<LadderRow> TimedRows(const std::vector<BenchmarkCase>& cases, const Results& run) {
-  std::map<std::string, RungResult> results;
-  for (const RungResult& rung : RungsOf(run, CeilingsOf(run)))
-    results.emplace(rung.benchmark->name, rung);
-  std::vector<LadderRow> rows;
-  for (const BenchmarkCase& benchmark : cases) {
-    const auto found = results.find(benchmark.name);
-    if (found != results.end()) rows.push_back({&benchmark, found->second});
-  }
-  return rows;
-}
-
 std::string GainOver(const LadderRow& row, const std::optional<KernelId>& kernel,
                      const std::vector<LadderRow>& table) {
   const LadderRow* other = nullptr;
@@ -110,11 +98,16 @@ std::string RenderLadders(const std::vector<BenchmarkCase>& cases, const Results
   // The tables of one workload and model stay together, ordered by precision and then by size.
   std::map<std::tuple<const Workload*, std::string, std::string>, size_t> places;
   std::map<std::tuple<size_t, Precision, size_t>, std::vector<LadderRow>> tables;
-  for (const LadderRow& row : TimedRows(cases, run)) {
-    const BenchmarkId& id = row.benchmark->id;
-    const std::tuple family(row.benchmark->workload, id.workload, id.kernel.model);
+  std::map<std::string, RungResult> timed;
+  for (const RungResult& rung : RungsOf(run, CeilingsOf(run)))
+    timed.emplace(rung.benchmark->name, rung);
+  for (const BenchmarkCase& benchmark : cases) {
+    if (!timed.contains(benchmark.name)) continue;
+    const BenchmarkId& id = benchmark.id;
+    const std::tuple family(benchmark.workload, id.workload, id.kernel.model);
     const size_t place = places.try_emplace(family, places.size()).first->second;
-    tables[{place, id.kernel.precision, id.neurons}].push_back(row);
+    tables[{place, id.kernel.precision, id.neurons}].push_back(
+        {&benchmark, timed.at(benchmark.name)});
   }
   std::string text;
   for (const auto& [key, table] : tables) {

@@ -22,11 +22,6 @@ Path SourceFolder() {
   return is_top_level ? source : Path();
 }
 
-bool IsKernelSource(const Path& file) {
-  const Path extension = file.extension();
-  return extension == ".inc" || extension == ".h" || extension == ".cc";
-}
-
 }  // namespace
 
 Context ContextHere(const Catalogue& catalogue) {
@@ -45,10 +40,10 @@ std::string WhyBuildIsStale() {
   const auto built = fs::last_write_time(OwnSuite(), error);
   if (source.empty() || error) return "";
   for (const char* folder : {"kernels", "simd", "parallel/openmp"}) {
-    for (const auto& file : fs::recursive_directory_iterator(source / folder, error)) {
-      if (IsKernelSource(file) && file.last_write_time(error) > built) {
+    if (!fs::is_directory(source / folder, error)) continue;
+    for (const Path& file : FilesBelow(source / folder, {"inc", "h", "cc"})) {
+      if (fs::last_write_time(file, error) > built)
         return Shown(file) + " is newer than this build; `scripts/build` brings it up to date.";
-      }
     }
   }
   return "";

@@ -63,7 +63,8 @@ void AddList(Command& program) {
                                        {"spikebench list --preset quick",
                                         "spikebench list --kernels --filter wilson --format json"});
   ListOptions& options = command.Runs(List);
-  AddSelectionOptions(command, options.selection);
+  command.Add("--filter RE", options.selection.filter, "Only the benchmarks whose names match");
+  AddPresetOptions(command, options.selection);
   command.Flag("--kernels", options.kernels, "Name kernels, not benchmarks");
   command.Flag("--all", options.all, "Add what cannot run here, with the reason after a tab");
   command.AddFormat(options.format);

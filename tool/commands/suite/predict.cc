@@ -32,17 +32,13 @@ struct PredictOptions {
 };
 
 std::vector<Problem> ProblemsOf(const Catalogue& catalogue, const PredictOptions& options) {
-  std::vector<const Model*> models;
-  for (const std::string& name : Split(Join(options.models, ","), ',')) {
-    models.push_back(&FindModel(catalogue, name));
-  }
-  for (const KernelRecord& kernel : catalogue.kernels) {
-    if (options.models.empty() && std::ranges::count(models, kernel.model) == 0) {
-      models.push_back(kernel.model);
-    }
+  std::vector<std::string> models = Split(Join(options.models, ","), ',');
+  if (options.models.empty()) {
+    for (const KernelRecord& kernel : catalogue.kernels) AddOnce(models, kernel.model->name);
   }
   std::vector<Problem> problems;
-  for (const Model* model : models) {
+  for (const std::string& name : models) {
+    const Model* model = &FindModel(catalogue, name);
     for (const size_t neurons : ParseSizes(options.sizes)) {
       problems.push_back(
           {model, options.fused ? "best_fused" : "best",
@@ -59,8 +55,7 @@ Results MeasureKernels(const Catalogue& catalogue, const std::vector<Problem>& p
                        const PredictOptions& options) {
   std::vector<std::string> models;
   std::vector<std::string> sizes;
-  for (const Problem& problem : problems) models.push_back(problem.model->name);
-  models.erase(std::ranges::unique(models).begin(), models.end());
+  for (const Problem& problem : problems) AddOnce(models, problem.model->name);
   const std::string filter =
       fmt::format("^step/({})/(simd|openmp|cuda|opencl)/{}/{}/n:[0-9]+(/[a-z]+_time)?$",
                   Join(models, "|"), problems.front().variant, options.precision);

@@ -4,7 +4,6 @@
 #include "support/table.h"
 #include "support/text.h"
 #include "tool/suite/predict/forecast.h"
-#include "tool/verdict/comparison.h"
 
 namespace spikebench {
 namespace {
@@ -51,7 +50,6 @@ std::string AccuracyText(const Accuracy& accuracy) {
 std::string ThreadsText(const std::vector<Forecast>& forecasts) {
   std::map<std::string, TableRow> largest;
   for (const Forecast& forecast : forecasts) {
-    if (forecast.candidates.empty()) continue;
     const ManyCore& many = forecast.candidates.front().predicted.many_core;
     if (many.threads_needed == 0) continue;
     largest[forecast.problem.model->name] = {

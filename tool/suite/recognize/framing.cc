@@ -159,6 +159,14 @@ std::array<Zoom, 2> ZoomsInto(const Box& figure, const Box& place) {
   return {{{even, even}, {fitted(0), fitted(1)}}};
 }
 
+// The correlation of the pixels with a label's weights, from -1 to 1.
+double Likeness(const Pixels& pixels, const PixelWeights& weights) {
+  const auto on = static_cast<double>(pixels.count());
+  const double squares = std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
+  return InputFrom(pixels, weights) /
+         std::max(std::sqrt(squares * on * (1 - on / kImagePixels)), 1e-9);
+}
+
 // One way to lay the figure over a label.
 struct Fit {
   size_t label = 0;
@@ -217,13 +225,6 @@ std::optional<Pixels> Centred(const Picture& picture) {
   const Extent middle{(kSideInCells - kSideOfAGlyph) / 2, (kSideInCells + kSideOfAGlyph) / 2};
   return InkSums(picture.fine)
       .View(*figure, {middle, middle}, ZoomsInto(*figure, {middle, middle})[0]);
-}
-
-double Likeness(const Pixels& pixels, const PixelWeights& weights) {
-  const auto on = static_cast<double>(pixels.count());
-  const double squares = std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
-  return InputFrom(pixels, weights) /
-         std::max(std::sqrt(squares * on * (1 - on / kImagePixels)), 1e-9);
 }
 
 Pixels FrameFor(const Picture& picture, const Weights& weights) {

@@ -9,9 +9,6 @@ namespace spikebench {
 // about like that already.
 std::optional<Pixels> Centred(const Picture& picture);
 
-// The correlation of the pixels with a label's weights, from -1 to 1.
-double Likeness(const Pixels& pixels, const PixelWeights& weights);
-
 // For recognition: the whole image, unless its figure is much more like some framed label once it
 // has been moved into that label's place.
 Pixels FrameFor(const Picture& picture, const Weights& weights);

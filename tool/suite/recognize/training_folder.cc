@@ -18,20 +18,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool HasExtension(const Path& file, const std::vector<std::string>& extensions) {
-  return std::ranges::count(extensions, Slug(file.extension().string())) > 0;
-}
-
-// Other image formats are taken too, so that they are refused and not passed over.
-const std::vector<std::string>& ImageExtensions() {
-  static const std::vector<std::string> extensions = {"png",  "jpg",  "jpeg", "jpe",  "jfif", "bmp",
-                                                      "pgm",  "ppm",  "pnm",  "pbm",  "gif",  "tif",
-                                                      "tiff", "webp", "heic", "avif", "svg"};
-  return extensions;
-}
-
 std::map<std::string, std::vector<Path>> FilesByLabel(const Path& folder,
                                                       std::vector<std::string>& warnings) {
+  // Other image formats are taken too, so that they are refused and not passed over.
+  const std::vector<std::string> extensions = {"png",  "jpg",  "jpeg", "jpe",  "jfif", "bmp",
+                                               "pgm",  "ppm",  "pnm",  "pbm",  "gif",  "tif",
+                                               "tiff", "webp", "heic", "avif", "svg"};
   std::error_code error;
   std::vector<Path> entries(fs::directory_iterator(folder, error), fs::directory_iterator());
   if (error) {
@@ -43,32 +35,16 @@ std::map<std::string, std::vector<Path>> FilesByLabel(const Path& folder,
     const std::string name = entry.filename().string();
     if (name.starts_with('.') || name == "__MACOSX") continue;
     if (fs::is_directory(entry, error)) {
-      const std::vector<Path> images = FilesBelow(entry, ImageExtensions());
+      const std::vector<Path> images = FilesBelow(entry, extensions);
       if (images.empty()) warnings.push_back(Shown(entry) + " holds no image, so it is no label");
       for (const Path& image : images) files[name].push_back(image);
-    } else if (HasExtension(entry, ImageExtensions())) {
+    } else if (std::ranges::count(extensions, Slug(entry.extension().string())) > 0) {
       files[entry.stem().string()].push_back(entry);
     } else {
       warnings.push_back(Shown(entry) + " is left out, as its name is not an image's");
     }
   }
   return files;
-}
-
-// Where an image's figure and background could be swapped, this chooses the reading that is more
-// like the other images of its label.
-std::vector<Pixels> ReadAlike(const std::vector<Picture>& pictures) {
-  std::vector<PixelWeights> mean(1);
-  const bool any_clear = std::ranges::any_of(pictures, [](const Picture& p) { return !p.inverse; });
-  for (const Picture& picture : pictures) {
-    if (any_clear && picture.inverse) continue;
-    const double share = static_cast<double>(picture.figure.count()) / kImagePixels;
-    for (size_t i = 0; i < kImagePixels; ++i) mean[0][i] += (picture.figure[i] ? 1 : 0) - share;
-    if (!any_clear) break;
-  }
-  std::vector<Pixels> images;
-  for (const Picture& picture : pictures) images.push_back(ChooseReading(picture, mean));
-  return images;
 }
 
 // Centred, with a length of 1.
@@ -82,6 +58,20 @@ PixelWeights MeanImage(const std::vector<Pixels>& images) {
       std::sqrt(std::inner_product(mean.begin(), mean.end(), mean.begin(), 1e-12));
   for (double& value : mean) value /= length;
   return mean;
+}
+
+// Where an image's figure and background could be swapped, this chooses the reading that is more
+// like the other images of its label.
+std::vector<Pixels> ReadAlike(const std::vector<Picture>& pictures) {
+  std::vector<Pixels> clear;
+  for (const Picture& picture : pictures) {
+    if (!picture.inverse) clear.push_back(picture.figure);
+  }
+  if (clear.empty() && !pictures.empty()) clear = {pictures.front().figure};
+  const std::vector<PixelWeights> mean = {MeanImage(clear)};
+  std::vector<Pixels> images;
+  for (const Picture& picture : pictures) images.push_back(ChooseReading(picture, mean));
+  return images;
 }
 
 // A label keeps its images as they are if only its place or size tells it from another.
