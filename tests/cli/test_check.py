@@ -86,7 +86,7 @@ class Check(CommandTest):
             done = self.spikebench(*command, "--policy=policy.json")
             self.assertIn("Measuring 1 benchmark.", done.stderr)
         run = self.json("run", "--policy=policy.json", *SCRIPTED[4:])
-        self.assertEqual({row["name"] for row in run["benchmarks"]}, {NAME})
+        self.assertEqual({row["run_name"] for row in run["benchmarks"]}, {NAME})
 
     def test_a_ceiling_is_measured_and_not_judged(self):
         ceiling = "ceiling/flops/cpu/f32/t:1/real_time"

@@ -57,11 +57,8 @@ void DiagnoseSlower(const Plan& plan, std::vector<Finding>& findings,
     rows.push_back({sides});
   }
   if (to_count.empty()) return;
-  const InstructionCount none{.absence = WhyCannotCount()};
-  std::vector<BothSides<InstructionCount>> counts(to_count.size(), {none, none});
-  if (none.absence.empty()) {
-    counts = CountBothSides(rows, std::min(limit, SecondsFromNow(kMostSecondsOfDiagnosis)));
-  }
+  const std::vector<BothSides<InstructionCount>> counts =
+      CountBothSides(rows, std::min(limit, SecondsFromNow(kMostSecondsOfDiagnosis)));
   for (size_t i = 0; i < to_count.size(); ++i) {
     Diagnosis diagnosis =
         Diagnose(counts[i][0], counts[i][1], to_count[i]->ratio.value_or(Ratio()).value);

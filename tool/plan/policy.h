@@ -49,9 +49,9 @@ struct Acceptance {
   bool lapsed = false;    // The base contains it, so the base is already that much slower.
 };
 
-inline const std::string& PartsOf(const std::string& removal) { return removal; }
-inline const std::string& PartsOf(const Rename& rename) { return rename.from; }
-inline const std::string& PartsOf(const Acceptance& acceptance) { return acceptance.name; }
+inline std::string PartsOf(const std::string& removal) { return removal; }
+inline std::string PartsOf(const Rename& rename) { return rename.from; }
+inline std::string PartsOf(const Acceptance& acceptance) { return acceptance.name; }
 
 template <class Entry>
 struct Entries {

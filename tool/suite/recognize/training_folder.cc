@@ -20,10 +20,6 @@ namespace fs = std::filesystem;
 
 std::map<std::string, std::vector<Path>> FilesByLabel(const Path& folder,
                                                       std::vector<std::string>& warnings) {
-  // Other image formats are taken too, so that they are refused and not passed over.
-  const std::vector<std::string> extensions = {"png",  "jpg",  "jpeg", "jpe",  "jfif", "bmp",
-                                               "pgm",  "ppm",  "pnm",  "pbm",  "gif",  "tif",
-                                               "tiff", "webp", "heic", "avif", "svg"};
   std::error_code error;
   std::vector<Path> entries(fs::directory_iterator(folder, error), fs::directory_iterator());
   if (error) {
@@ -35,10 +31,10 @@ std::map<std::string, std::vector<Path>> FilesByLabel(const Path& folder,
     const std::string name = entry.filename().string();
     if (name.starts_with('.') || name == "__MACOSX") continue;
     if (fs::is_directory(entry, error)) {
-      const std::vector<Path> images = FilesBelow(entry, extensions);
+      const std::vector<Path> images = FilesBelow(entry, kImageExtensions);
       if (images.empty()) warnings.push_back(Shown(entry) + " holds no image, so it is no label");
       for (const Path& image : images) files[name].push_back(image);
-    } else if (std::ranges::count(extensions, Slug(entry.extension().string())) > 0) {
+    } else if (std::ranges::count(kImageExtensions, Slug(entry.extension().string())) > 0) {
       files[entry.stem().string()].push_back(entry);
     } else {
       warnings.push_back(Shown(entry) + " is left out, as its name is not an image's");

@@ -8,6 +8,11 @@
 
 namespace spikebench {
 
+// Other image formats are taken too, so that they are refused and not passed over.
+inline const std::vector<std::string> kImageExtensions = {
+    "png", "jpg", "jpeg", "jpe",  "jfif", "bmp",  "pgm",  "ppm", "pnm",
+    "pbm", "gif", "tif",  "tiff", "webp", "heic", "avif", "svg"};
+
 struct TrainingSet {
   std::vector<LabelledImages> examples;  // In the order of their labels.
   std::vector<std::string> warnings;
