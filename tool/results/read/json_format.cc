@@ -25,26 +25,20 @@ void TakeText(FileRow& row, std::string_view key, const std::string& text) {
 }
 
 // Takes rows straight from the parser's events, since a tree of them would double the time and the
-// memory. The rest of the document is small, and goes into a tree.
+// memory. It passes over the rest of the document.
 class Collector final : public Json::json_sax_t {
  public:
   explicit Collector(std::string_view source) : source_(source) {}
 
-  Json rest;
   std::vector<FileRow> rows;
 
   bool null() override { return Number(std::nan("")); }
-  bool number_integer(int64_t value) override {
-    return InRows() ? Number(static_cast<double>(value)) : Keep(value);
-  }
-  bool number_unsigned(uint64_t value) override {
-    return InRows() ? Number(static_cast<double>(value)) : Keep(value);
-  }
+  bool number_integer(int64_t value) override { return Number(static_cast<double>(value)); }
+  bool number_unsigned(uint64_t value) override { return Number(static_cast<double>(value)); }
   bool number_float(double value, const std::string& /*text*/) override { return Number(value); }
   bool binary(Json::binary_t& /*bytes*/) override { return false; }
 
   bool boolean(bool value) override {
-    if (!InRows()) return Keep(value);
     if (!IsField() || !value) return true;
     Outcome& outcome = rows.back().outcome;
     if (key_ == "error_occurred") outcome = Outcome::kFailed;
@@ -53,7 +47,6 @@ class Collector final : public Json::json_sax_t {
   }
 
   bool string(std::string& text) override {
-    if (!InRows()) return Keep(text);
     if (!IsField()) return true;
     named_ |= key_ == "name";
     TakeText(rows.back(), key_, text);
@@ -66,8 +59,7 @@ class Collector final : public Json::json_sax_t {
   }
 
   bool start_object(size_t /*size*/) override {
-    if (!InRows()) return Open(Json::object());
-    if (++depth_in_rows_ == kInARow) {
+    if (++depth_ == kInARow && in_rows_) {
       rows.emplace_back();
       rows.back().place = PlaceOf(rows.size());
       named_ = false;
@@ -75,29 +67,19 @@ class Collector final : public Json::json_sax_t {
     return true;
   }
 
-  bool start_array(size_t /*size*/) override {
-    if (InRows()) {
-      RequireInsideARow();
-    } else if (open_.size() == 1 && key_ == "benchmarks") {
-      Keep(Json::array());
-    } else {
-      return Open(Json::array());
-    }
-    ++depth_in_rows_;
+  bool end_object() override {
+    if (depth_-- == kInARow && in_rows_ && !named_) RefuseRow(rows.size());
     return true;
   }
 
-  bool end_object() override {
-    if (depth_in_rows_ == kInARow && !named_) RefuseRow(rows.size());
-    return end_array();
+  bool start_array(size_t /*size*/) override {
+    RefuseBetweenRows();
+    if (depth_++ == kAtTheTop) in_rows_ = key_ == "benchmarks";
+    return true;
   }
 
   bool end_array() override {
-    if (InRows()) {
-      --depth_in_rows_;
-    } else {
-      open_.pop_back();
-    }
+    if (--depth_ == kAtTheTop) in_rows_ = false;
     return true;
   }
 
@@ -107,9 +89,9 @@ class Collector final : public Json::json_sax_t {
   }
 
  private:
-  static constexpr int kInARow = 2;
+  static constexpr int kAtTheTop = 1;
+  static constexpr int kInARow = 3;
 
-  [[nodiscard]] bool InRows() const { return depth_in_rows_ > 0; }
   [[nodiscard]] std::string PlaceOf(size_t row) const {
     return fmt::format("{}: row {}", source_, row);
   }
@@ -118,41 +100,25 @@ class Collector final : public Json::json_sax_t {
     throw UserError(PlaceOf(row) + ": a row must be an object with a \"name\"");
   }
 
-  void RequireInsideARow() const {
-    if (depth_in_rows_ < kInARow) RefuseRow(rows.size() + 1);
+  void RefuseBetweenRows() const {
+    if (in_rows_ && depth_ < kInARow) RefuseRow(rows.size() + 1);
   }
 
   // Whether a value belongs to a row itself, and not to something nested in it.
   [[nodiscard]] bool IsField() const {
-    RequireInsideARow();
-    return depth_in_rows_ == kInARow;
+    RefuseBetweenRows();
+    return in_rows_ && depth_ == kInARow;
   }
 
   bool Number(double value) {
-    if (!InRows()) return Keep(value);
     if (IsField()) TakeNumber(rows.back(), key_, value);
     return true;
   }
 
-  Json& Slot() {
-    if (open_.empty()) return rest;
-    return open_.back()->is_array() ? open_.back()->emplace_back() : (*open_.back())[key_];
-  }
-
-  bool Keep(Json value) {
-    Slot() = std::move(value);
-    return true;
-  }
-
-  bool Open(Json container) {
-    open_.push_back(&(Slot() = std::move(container)));
-    return true;
-  }
-
   std::string_view source_;
-  std::vector<Json*> open_;
   std::string key_;
-  int depth_in_rows_ = 0;
+  int depth_ = 0;
+  bool in_rows_ = false;
   bool named_ = false;
 };
 
@@ -164,7 +130,7 @@ Results ReadJsonResults(const JsonDocument& document, std::string_view source) {
                        /*ignore_comments=*/true)) {
     ParseJson(document.text, source, document.first_line);  // Throws, with the place and the cause.
   }
-  Json& root = collector.rest;
+  Json root = ParseJson(document.outline, source, document.first_line);
   if (!root["benchmarks"].is_array()) {
     throw UserError(
         fmt::format("{}:{}: there is no \"benchmarks\" list", source, document.first_line));

@@ -1,9 +1,9 @@
 #include "tool/results/read/json_text.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "support/error.h"
 #include "support/text.h"
@@ -26,16 +26,8 @@ bool IsNonFinite(std::string_view word) {
 
 // Whether every backslash starts an escape that Google Benchmark or a JSON library would write.
 bool IsProperlyEscaped(std::string_view content) {
-  for (size_t i = content.find('\\'); i != kNone; i = content.find('\\', i + 2)) {
-    const std::string_view rest = content.substr(i + 1);
-    const auto is_hex = [](char digit) { return std::isxdigit(static_cast<unsigned char>(digit)); };
-    const bool unicode =
-        rest.starts_with('u') && rest.size() >= 5 && std::ranges::all_of(rest.substr(1, 4), is_hex);
-    if (!unicode && (rest.empty() || std::string_view("\"\\/bfnrt").find(rest[0]) == kNone)) {
-      return false;
-    }
-  }
-  return true;
+  static const RE2 proper(R"((?:[^\\]|\\["\\/bfnrt]|\\u[[:xdigit:]]{4})*)");
+  return content.find('\\') == kNone || RE2::FullMatch(content, proper);
 }
 
 // The closing quote of the string whose content starts at `start`, or kNone. A path may end in a
@@ -55,41 +47,50 @@ class Scanner {
   Scanner(std::string_view text, std::string_view source) : text_(text), source_(source) {}
 
   // Mends the value that opens at `start`, and leaves End() just past it.
-  std::string Mend(size_t start) {
+  JsonDocument Mend(size_t start) {
     mended_.clear();
     is_results_ = false;
-    size_t depth = 0;
+    rows_begin_ = rows_end_ = 0;
     for (at_ = start; at_ < text_.size();) {
       const char letter = text_[at_];
       if (letter == '"') {
-        MendString(depth);
+        MendString();
       } else if (std::string_view("{}[],: \n\t").find(letter) == kNone) {
         MendWord();
       } else {
-        mended_ += letter;
-        ++at_;
-        if ((letter == '{' || letter == '[') && ++depth > kMaxNesting) {
-          Refuse(fmt::format("nested more than {} levels deep", kMaxNesting));
-        }
-        if ((letter == '}' || letter == ']') && --depth == 0) return std::move(mended_);
+        TakeMark(letter);
       }
+      if (depth_ > 0) continue;
+      std::string outline = mended_.substr(0, rows_begin_) + mended_.substr(rows_end_);
+      return {std::move(mended_), std::move(outline)};
     }
     if (is_results_) Refuse("the file is cut off: it ends inside the JSON. Did the run finish?");
-    return "";
+    return {};
   }
 
   [[nodiscard]] size_t End() const { return at_; }
   [[nodiscard]] bool IsResults() const { return is_results_; }
 
  private:
-  void MendString(size_t depth) {
+  void TakeMark(char mark) {
+    mended_ += mark;
+    ++at_;
+    const bool opens = mark == '{' || mark == '[';
+    const bool closes = mark == '}' || mark == ']';
+    if (opens && ++depth_ == 2 && top_key_ == "benchmarks") rows_begin_ = mended_.size();
+    if (closes && depth_-- == 2 && top_key_ == "benchmarks") rows_end_ = mended_.size() - 1;
+    if (depth_ > kMaxNesting) Refuse(fmt::format("nested more than {} levels deep", kMaxNesting));
+  }
+
+  void MendString() {
     const size_t end = EndOfString(text_, at_ + 1);
     if (end == kNone) {
       at_ = text_.size();
       return;
     }
     const std::string_view content = text_.substr(at_ + 1, end - at_ - 1);
-    if (depth == 1 && (content == "context" || content == "benchmarks")) is_results_ = true;
+    if (depth_ == 1) top_key_ = content;
+    if (depth_ == 1 && (content == "context" || content == "benchmarks")) is_results_ = true;
     const bool raw = !IsProperlyEscaped(content);
     mended_ += '"';
     for (const char letter : content) {
@@ -119,7 +120,11 @@ class Scanner {
   std::string_view text_;
   std::string_view source_;
   size_t at_ = 0;
+  size_t depth_ = 0;
+  std::string_view top_key_;
   std::string mended_;
+  size_t rows_begin_ = 0;  // Where `mended_` has the content of the list of benchmarks.
+  size_t rows_end_ = 0;
   bool is_results_ = false;
 };
 
@@ -140,11 +145,12 @@ std::vector<JsonDocument> ExtractResultDocuments(std::string_view text, std::str
   size_t line = 1;
   size_t counted = 0;
   for (size_t at = NextObject(text, 0); at != kNone; at = NextObject(text, scanner.End())) {
-    std::string mended = scanner.Mend(at);
+    JsonDocument document = scanner.Mend(at);
     if (!scanner.IsResults()) continue;
     line += LineAt(text.substr(counted), at - counted) - 1;
     counted = at;
-    documents.push_back({std::move(mended), line});
+    document.first_line = line;
+    documents.push_back(std::move(document));
   }
   return documents;
 }

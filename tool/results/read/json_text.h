@@ -11,6 +11,7 @@ inline constexpr size_t kMaxNesting = 64;
 
 struct JsonDocument {
   std::string text;
+  std::string outline;    // The same with its list of benchmarks left empty.
   size_t first_line = 1;  // The text keeps the file's line breaks, so errors can name a line.
 };
 
