@@ -16,28 +16,22 @@
 namespace spikebench {
 namespace {
 
-struct Record {
-  std::string place;
-  std::vector<std::string> fields;
-};
-
-size_t Filled(const Record& record) {
+size_t Filled(const CsvRecord& record) {
   return record.fields.size() -
          static_cast<size_t>(std::ranges::count_if(record.fields, &std::string::empty));
 }
 
 // Without blank lines and comments.
-std::vector<Record> RecordsOf(std::string_view text, char separator, const std::string& source) {
-  std::vector<Record> all;
-  for (CsvRecords records(text, 0, separator, source); !records.AtEnd();) {
-    Record record{.fields = records.Next()};
-    record.place = records.Place();
+std::vector<CsvRecord> RecordsOf(std::string_view text, char separator, const std::string& source) {
+  std::vector<CsvRecord> records = ReadCsvRecords(text, 0, separator, source);
+  for (CsvRecord& record : records) {
     for (std::string& field : record.fields) field = std::string(Trim(field));
-    const std::string& first = record.fields.front();
-    if (Filled(record) == 0 || first.starts_with('#') || first.starts_with("sep=")) continue;
-    all.push_back(std::move(record));
   }
-  return all;
+  std::erase_if(records, [](const CsvRecord& record) {
+    const std::string& first = record.fields.front();
+    return Filled(record) == 0 || first.starts_with('#') || first.starts_with("sep=");
+  });
+  return records;
 }
 
 // The one that most lines have. A comma loses a tie, as it may be a decimal mark.
@@ -63,11 +57,11 @@ class TableReader {
         numbers_(separator),
         higher_is_better_(higher_is_better) {}
 
-  Scores Read(std::vector<Record> records) {
-    for (const Record& record : records) {
+  Scores Read(std::vector<CsvRecord> records) {
+    for (const CsvRecord& record : records) {
       for (const std::string& field : record.fields) numbers_.Learn(WithoutPercent(field));
     }
-    auto first_row = std::ranges::find_if(records, [&](const Record& record) {
+    auto first_row = std::ranges::find_if(records, [&](const CsvRecord& record) {
       return &record != records.data() && Filled(record) > 1 && HasValues(record);
     });
     if (first_row == records.end()) {
@@ -81,7 +75,7 @@ class TableReader {
       --first_row;
     PutPlatformsFirst({std::prev(first_row), records.end()});
     ReadHeader(*std::prev(first_row));
-    std::for_each(first_row, records.end(), [&](const Record& record) { ReadRow(record); });
+    std::for_each(first_row, records.end(), [&](const CsvRecord& record) { ReadRow(record); });
     return std::move(table_);
   }
 
@@ -95,7 +89,7 @@ class TableReader {
   }
 
   // A time such as 1:30 or 2.5 s counts, so that it is named as a cell that cannot be read.
-  static bool HasValues(const Record& record) {
+  static bool HasValues(const CsvRecord& record) {
     return std::any_of(record.fields.begin() + 1, record.fields.end(), [&](const std::string& f) {
       const bool is_time =
           f.find_first_of(":.") < f.size() && f.find_first_not_of("0123456789:. mnsu") > f.size();
@@ -104,9 +98,9 @@ class TableReader {
   }
 
   // The platforms are the first column of words. A later one with no digit holds remarks.
-  static void PutPlatformsFirst(std::span<Record> table) {
+  static void PutPlatformsFirst(std::span<CsvRecord> table) {
     const auto any_cell = [&](size_t column, const auto& holds) {
-      return std::ranges::any_of(table.subspan(1), [&](const Record& row) {
+      return std::ranges::any_of(table.subspan(1), [&](const CsvRecord& row) {
         return column < row.fields.size() && holds(row.fields[column]);
       });
     };
@@ -119,7 +113,7 @@ class TableReader {
     };
     for (const size_t column : std::views::reverse(words)) {
       if (column != words.front() && any_cell(column, has_digit)) continue;
-      for (Record& row : table) {
+      for (CsvRecord& row : table) {
         if (column >= row.fields.size()) continue;
         const auto cell = row.fields.begin() + static_cast<ptrdiff_t>(column);
         if (column == words.front()) {
@@ -131,7 +125,7 @@ class TableReader {
     }
   }
 
-  void ReadHeader(const Record& record) {
+  void ReadHeader(const CsvRecord& record) {
     header_ = record.fields;
     while (header_.back().empty()) header_.pop_back();
     for (size_t i = 1; i < header_.size(); ++i) {
@@ -148,7 +142,7 @@ class TableReader {
     if (table_.applications.empty()) Refuse(record, "the header names no application");
   }
 
-  void ReadRow(const Record& record) {
+  void ReadRow(const CsvRecord& record) {
     const std::vector<std::string>& fields = record.fields;
     if (std::ranges::equal(fields, header_) || IsSummaryLabel(fields[0])) return;
     if (fields.size() == 1 && header_.size() > 1) return;  // A note below the table.
@@ -176,7 +170,7 @@ class TableReader {
   }
 
   // 0 for unsupported.
-  [[nodiscard]] double SpeedIn(const Record& record, size_t column) const {
+  [[nodiscard]] double SpeedIn(const CsvRecord& record, size_t column) const {
     const std::string& field = record.fields[column];
     if (MeansUnsupported(field)) return 0;
     std::optional<double> value =
@@ -190,7 +184,7 @@ class TableReader {
     return higher_is_better_ ? *value : 1 / *value;
   }
 
-  [[noreturn]] static void Refuse(const Record& record, const std::string& cause) {
+  [[noreturn]] static void Refuse(const CsvRecord& record, const std::string& cause) {
     throw UserError(record.place + ": " + Printable(cause));
   }
 

@@ -11,55 +11,52 @@
 #include "tool/results/read/decode.h"
 
 namespace spikebench {
+namespace {
 
-CsvRecords::CsvRecords(std::string_view text, size_t offset, char separator,
-                       std::string_view source)
-    : text_(text),
-      source_(source),
-      separator_(separator),
-      at_(offset),
-      next_line_(LineAt(text, offset)) {}
-
-std::string CsvRecords::Place() const { return fmt::format("{}:{}", source_, line_); }
-
-std::vector<std::string> CsvRecords::Next() {
-  line_ = next_line_++;
-  std::vector<std::string> fields;
-  do {
-    fields.push_back(Field());
-  } while (at_++ < text_.size() && text_[at_ - 1] == separator_);
-  return fields;
-}
-
-bool CsvRecords::EndsField(size_t at) const {
-  return at >= text_.size() || text_[at] == separator_ || text_[at] == '\n';
-}
-
-std::string CsvRecords::Field() {
-  while (!EndsField(at_) && text_[at_] == ' ') ++at_;
-  if (!AtEnd() && text_[at_] == '"') return QuotedField();
-  const size_t start = at_;
-  while (!EndsField(at_)) ++at_;
-  return std::string(Trim(text_.substr(start, at_ - start)));
-}
-
-// Old versions of Google Benchmark do not double a quote inside a name, so a quote closes the field
-// only if a separator or the end of the line follows it.
-std::string CsvRecords::QuotedField() {
+// Reads the field that starts at `at`, and moves that to its end.
+std::string NextField(std::string_view text, size_t& at, char separator, const std::string& place) {
+  const auto ends_field = [&](size_t i) {
+    return i >= text.size() || text[i] == separator || text[i] == '\n';
+  };
+  while (!ends_field(at) && text[at] == ' ') ++at;
+  if (!text.substr(at).starts_with('"')) {
+    const size_t start = at;
+    while (!ends_field(at)) ++at;
+    return std::string(Trim(text.substr(start, at - start)));
+  }
+  // Old versions of Google Benchmark do not double a quote inside a name, so a quote closes the
+  // field only if a separator or the end of the line follows it.
   std::string field;
-  for (++at_; !AtEnd(); ++at_) {
-    if (text_[at_] == '"') {
-      const size_t next = std::min(text_.find_first_not_of(' ', at_ + 1), text_.size());
-      if (EndsField(next)) {
-        at_ = next;
+  for (++at; at < text.size(); ++at) {
+    if (text[at] == '"') {
+      const size_t next = std::min(text.find_first_not_of(' ', at + 1), text.size());
+      if (ends_field(next)) {
+        at = next;
         return field;
       }
-      if (text_[at_ + 1] == '"') ++at_;
+      if (text[at + 1] == '"') ++at;
     }
-    if (text_[at_] == '\n') ++next_line_;
-    field += text_[at_];
+    field += text[at];
   }
-  throw UserError(Place() + ": the file is cut off: it ends inside quotes");
+  throw UserError(place + ": the file is cut off: it ends inside quotes");
+}
+
+}  // namespace
+
+std::vector<CsvRecord> ReadCsvRecords(std::string_view text, size_t offset, char separator,
+                                      std::string_view source) {
+  std::vector<CsvRecord> records;
+  size_t line = LineAt(text, offset);
+  for (size_t at = offset; at < text.size();) {
+    const size_t start = at;
+    CsvRecord record{fmt::format("{}:{}", source, line)};
+    do {
+      record.fields.push_back(NextField(text, at, separator, record.place));
+    } while (at++ < text.size() && text[at - 1] == separator);
+    records.push_back(std::move(record));
+    line += LineAt(text.substr(start), at - start) - 1;
+  }
+  return records;
 }
 
 std::optional<double> NumberWith(char decimal_mark, std::string cell) {

@@ -8,32 +8,14 @@
 
 namespace spikebench {
 
-class CsvRecords {
- public:
-  // Starts at `offset` in decoded text. Both views must outlive it.
-  CsvRecords(std::string_view text, size_t offset, char separator, std::string_view source);
-
-  [[nodiscard]] bool AtEnd() const { return at_ >= text_.size(); }
-
-  // Where the last record began, such as "a.csv:12".
-  [[nodiscard]] std::string Place() const;
-
-  // Returns the fields of the next record, without the space around them. Throws UserError if the
-  // text ends inside quotes.
-  std::vector<std::string> Next();
-
- private:
-  [[nodiscard]] bool EndsField(size_t at) const;
-  std::string Field();
-  std::string QuotedField();
-
-  std::string_view text_;
-  std::string_view source_;
-  char separator_;
-  size_t at_;
-  size_t next_line_;
-  size_t line_ = 0;
+struct CsvRecord {
+  std::string place;                  // Where it begins, such as "a.csv:12".
+  std::vector<std::string> fields{};  // Without the space around them.
 };
+
+// Starts at `offset` in decoded text. Throws UserError if the text ends inside quotes.
+std::vector<CsvRecord> ReadCsvRecords(std::string_view text, size_t offset, char separator,
+                                      std::string_view source);
 
 // Reads the numbers of one file, with a decimal point or comma and with groups of thousands. The
 // file's other numbers tell what "1.234" means.

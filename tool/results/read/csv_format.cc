@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "support/error.h"
 #include "support/text.h"
@@ -102,10 +103,10 @@ std::vector<std::string> KeysOf(std::vector<std::string> header) {
   return header;
 }
 
-// A header and the records below it, each with its place.
+// A header and the records below it.
 struct RunTable {
   std::vector<std::string> keys;
-  std::vector<std::pair<std::string, std::vector<std::string>>> records{};
+  std::vector<CsvRecord> records{};
 };
 
 bool IsHeader(const std::vector<std::string>& fields) {
@@ -118,22 +119,22 @@ bool IsHeader(const std::vector<std::string>& fields) {
 
 std::vector<RunTable> TablesIn(std::string_view text, const Header& header,
                                std::string_view source) {
-  CsvRecords records(text, header.offset, header.separator, source);
-  std::vector<RunTable> tables = {{KeysOf(records.Next())}};
-  while (!records.AtEnd()) {
-    std::vector<std::string> fields = records.Next();
+  std::vector<CsvRecord> records = ReadCsvRecords(text, header.offset, header.separator, source);
+  std::vector<RunTable> tables = {{KeysOf(records.front().fields)}};
+  for (CsvRecord& record : std::span(records).subspan(1)) {
+    std::vector<std::string>& fields = record.fields;
     const size_t columns = tables.back().keys.size();
-    const bool unended = records.AtEnd() && !text.ends_with('\n');
+    const bool unended = &record == &records.back() && !text.ends_with('\n');
     if (unended && fields.size() < std::min<size_t>(columns, 10) && !fields.front().empty() &&
         (fields.size() > 1 || text.back() == '"')) {
-      throw UserError(records.Place() + ": the file is cut off: its last row is not whole");
+      throw UserError(record.place + ": the file is cut off: its last row is not whole");
     }
     if (IsHeader(fields)) {
       tables.push_back({KeysOf(std::move(fields))});
     } else if (fields.size() >= std::min<size_t>(columns, 4) &&
                !std::ranges::all_of(fields, &std::string::empty)) {
       fields.resize(columns);
-      tables.back().records.emplace_back(records.Place(), std::move(fields));
+      tables.back().records.push_back(std::move(record));
     }
   }
   return tables;
