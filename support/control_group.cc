@@ -1,10 +1,10 @@
 #include "support/control_group.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <fstream>
 #include <vector>
-
-#include "support/text.h"
 
 namespace spikebench {
 namespace {
@@ -19,15 +19,10 @@ std::optional<double> LimitIn(const Path& file, int position = 0) {
 
 // A line of /proc/self/cgroup is ID:CONTROLLERS:GROUP, and version 2 names no controller.
 Path OwnGroup(const Path& root, const std::string& controller) {
+  const RE2 form("[^:]*:(?:[^:]*,)?" + controller + "(?:,[^:]*)?:/*(.*)", RE2::Latin1);
   std::ifstream stream(root / "proc/self/cgroup");
-  for (std::string line; std::getline(stream, line);) {
-    const size_t first = line.find(':');
-    const size_t second = line.find(':', first + 1);
-    if (second == std::string::npos) continue;
-    const std::vector<std::string> names = Split(line.substr(first + 1, second - first - 1), ',');
-    if (controller.empty() ? names.empty() : std::ranges::count(names, controller) > 0) {
-      return Path(line.substr(second + 1)).relative_path();
-    }
+  for (std::string line, group; std::getline(stream, line);) {
+    if (RE2::FullMatch(line, form, &group)) return group;
   }
   return {};
 }

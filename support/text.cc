@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <cctype>
@@ -137,11 +138,7 @@ std::string ShellWord(std::string text) {
   const bool is_at_home = home.size() > 2 && text.starts_with(home);
   if (is_at_home) text.erase(0, home.size());
   const std::string start = is_at_home ? "~/" : "";
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("-_./=:,+@").find(static_cast<char>(letter)) != std::string_view::npos;
-  };
-  if (!text.empty() && std::ranges::all_of(text, is_plain)) return start + text;
+  if (RE2::FullMatch(text, R"([\w./=:,+@-]+)")) return start + text;
   return start + "'" + Replaced(text, '\'', "'\\''") + "'";
 }
 

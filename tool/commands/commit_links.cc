@@ -1,7 +1,7 @@
 #include "tool/commands/commit_links.h"
 
-#include <algorithm>
-#include <cctype>
+#include <re2/re2.h>
+
 #include <cstdlib>
 
 #include "support/error.h"
@@ -10,36 +10,23 @@
 namespace spikebench {
 namespace {
 
-bool HasOnlyWordsAnd(std::string_view text, std::string_view marks) {
-  return std::ranges::all_of(text, [&](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           marks.find(static_cast<char>(letter)) != std::string_view::npos;
-  });
-}
-
 // The web page of a repository's address, in any of git's forms; empty if it has none. It is built
 // from the host and the path alone, as the user's name and the query may hold a token.
 std::string WebPageOf(std::string address) {
-  if (const size_t colon = address.find(':'); address.find("://") == std::string::npos) {
-    if (colon == std::string::npos || colon > address.find('/')) return "";  // A folder.
-    address = "ssh://" + address.replace(colon, address[colon + 1] == '/' ? 2 : 1, "/");
-  }
-  const std::string scheme = address.substr(0, address.find("://"));
-  const std::string rest = address.substr(scheme.size() + 3);
-  const size_t slash = std::min(rest.find('/'), rest.size());
-  std::string host = rest.substr(0, slash);
-  host.erase(0, host.rfind('@') + 1);
-  // A password with a slash in it would leave its "@" in the path.
-  if (rest.find('@', slash) != std::string::npos) return "";
-  std::string path = rest.substr(slash, rest.find_first_of("?#", slash) - slash);
-  while (path.ends_with('/')) path.pop_back();
-  if (path.ends_with(".git")) path.resize(path.size() - 4);
-  if (host.empty() || path.empty() || !HasOnlyWordsAnd(host, ".-_:") ||
-      !HasOnlyWordsAnd(path, "/.-_~%+"))
-    return "";
-  if (scheme == "http" || scheme == "https") return scheme + "://" + host + path;
+  // HOST:PATH is git's short form for ssh.
+  if (address.find("://") == std::string::npos)
+    RE2::Replace(&address, "^([^/:]*):/?", R"(ssh://\1/)");
+  // A password with a slash in it leaves its "@" after the host, where none is accepted.
+  const RE2 form(R"((\w+)://(?:[^/]*@)?([\w.-]+)(:\d*)?)"    // The scheme, user, host and port.
+                 R"((/+[\w.~%+-][\w/.~%+-]*?)(?:\.git)?/*)"  // The path.
+                 R"((?:[?#][^@]*)?)");                       // The query.
+  std::string scheme;
+  std::string host;
+  std::string port;
+  std::string path;
+  if (!RE2::FullMatch(address, form, &scheme, &host, &port, &path)) return "";
+  if (scheme == "http" || scheme == "https") return scheme + "://" + host + port + path;
   // The port is not the web server's, and a host without a dot is an alias in ssh's settings.
-  host = host.substr(0, host.find(':'));
   const bool is_remote =
       (scheme == "ssh" || scheme == "git") && host.find('.') != std::string::npos;
   return is_remote ? "https://" + host + path : "";

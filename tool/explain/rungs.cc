@@ -1,5 +1,7 @@
 #include "tool/explain/rungs.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -8,16 +10,6 @@
 
 namespace spikebench {
 namespace {
-
-// The suite labels a row "from PARENT: CHANGE".
-void ReadLabel(RungResult& rung) {
-  constexpr std::string_view kStart = "from ";
-  const std::string& label = rung.benchmark->label;
-  const size_t colon = label.find(": ");
-  if (!label.starts_with(kStart) || colon == std::string::npos) return;
-  rung.parent = label.substr(kStart.size(), colon - kStart.size());
-  rung.change = label.substr(colon + 2);
-}
 
 std::optional<double> SpeedUp(const RungResult& rung, const std::vector<const RungResult*>& naive) {
   const auto distance = [&](const RungResult* other) {
@@ -46,6 +38,7 @@ std::optional<Ratio> GainOf(const Benchmark& benchmark) {
 }
 
 std::vector<RungResult> RungsOf(const Results& results, const Ceilings& ceilings) {
+  const RE2 label("(?s)from (.*?): (.*)");  // The suite labels a row "from PARENT: CHANGE".
   std::vector<RungResult> rungs;
   std::map<std::string, double> drifts;
   for (const Benchmark& row : results.benchmarks) {
@@ -58,7 +51,7 @@ std::vector<RungResult> RungsOf(const Results& results, const Ceilings& ceilings
                      .gain = GainOf(row),
                      .intensity = tally.intensity,
                      .roof = RoofOf(row, ceilings)});
-    ReadLabel(rungs.back());
+    RE2::FullMatch(row.label, label, &rungs.back().parent, &rungs.back().change);
     if (const auto drift = CounterOf(row, kDrift)) drifts[Name(row.id->kernel)] = *drift;
   }
   const auto family = [](const BenchmarkId& id) {

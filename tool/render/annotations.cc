@@ -12,11 +12,8 @@ constexpr size_t kMostAnnotations = 10;  // GitHub shows no more of one step.
 
 // Printable() leaves no line break, so a name cannot start a command of its own.
 std::string Annotation(std::string_view level, std::string_view message) {
-  std::string line = fmt::format("::{} title=spikebench::", level);
-  for (const char letter : Printable(message)) {
-    line += letter == '%' ? std::string("%25") : std::string(1, letter);
-  }
-  return line + "\n";
+  return fmt::format("::{} title=spikebench::{}\n", level,
+                     Replaced(Printable(message), '%', "%25"));
 }
 
 }  // namespace

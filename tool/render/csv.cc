@@ -17,9 +17,7 @@ namespace {
 std::string TextCell(std::string_view text) {
   const std::string shown = Printable(text);
   const bool formula = Trim(shown).find_first_of("=+-@") == 0;
-  std::string cell = formula ? "\"'" : "\"";
-  for (const char letter : shown) cell.append(letter == '"' ? 2 : 1, letter);
-  return cell + '"';
+  return fmt::format(R"("{}{}")", formula ? "'" : "", Replaced(shown, '"', R"("")"));
 }
 
 std::string NumberCell(const std::optional<double>& value) {

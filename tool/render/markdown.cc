@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <re2/re2.h>
 #include <array>
 
 #include "support/text.h"
@@ -15,17 +16,10 @@ constexpr size_t kBytesOfCauses = 8000;
 constexpr size_t kRowsUnfolded = 20;
 
 std::string ForMarkdown(std::string_view text) {
-  std::string escaped;
-  for (const char letter : Printable(text)) {
-    if (std::string_view("\\`*_[]|~$!#").find(letter) != std::string_view::npos) {
-      escaped += {'\\', letter};
-    } else if (letter == '<' || letter == '>' || letter == '&') {
-      escaped += letter == '&' ? "&amp;" : (letter == '<' ? "&lt;" : "&gt;");
-    } else {
-      escaped += letter;
-    }
-  }
-  return escaped;
+  static const RE2 mark(R"([\\`*_\[\]|~$!#])");
+  std::string escaped = Printable(text);
+  RE2::GlobalReplace(&escaped, mark, R"(\\\0)");
+  return Replaced(Replaced(Replaced(escaped, '&', "&amp;"), '<', "&lt;"), '>', "&gt;");
 }
 
 std::string BackticksAround(std::string_view text, size_t least) {

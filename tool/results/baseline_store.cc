@@ -1,8 +1,8 @@
 #include "tool/results/baseline_store.h"
 
-#include <fmt/format.h>
-
 #include <fmt/chrono.h>
+#include <fmt/format.h>
+#include <re2/re2.h>
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
@@ -110,11 +110,7 @@ std::optional<Results> LoadProgramBaseline(const Path& folder, const Context& co
 }  // namespace
 
 std::string FileStemOf(const std::string& program) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
-  };
-  return std::ranges::all_of(program, is_plain) ? program
-                                                : Slug(program + " " + ShortHash(program));
+  return RE2::FullMatch(program, R"([\w-]*)") ? program : Slug(program + " " + ShortHash(program));
 }
 
 Path DefaultBaselineFolder() {

@@ -1,23 +1,14 @@
 #include <fmt/format.h>
 
 #include "generated/report_files.h"
+#include "support/text.h"
 #include "tool/render/report/report.h"
 
 namespace spikebench {
 namespace {
 
 // Inside a script element, only "<" can end the element or open a comment.
-std::string InertJson(const Json& data) {
-  std::string inert;
-  for (const char letter : OneLine(data)) {
-    if (letter == '<') {
-      inert += "\\u003c";
-    } else {
-      inert += letter;
-    }
-  }
-  return inert;
-}
+std::string InertJson(const Json& data) { return Replaced(OneLine(data), '<', "\\u003c"); }
 
 bool IsOnlyForTheSuite(std::string_view file) {
   return file == "kernel_figures.js" || file == "heat_map.js";
