@@ -142,9 +142,9 @@ int ListStored(const BaselineOptions& options) {
   std::vector<TableRow> rows = {{"", "machine", "benchmarks", "saved", "commit", "file"}};
   Json entries = Json::array();
   for (const auto& [file, results] : ListBaselines(options.folder)) {
-    const bool own = MachineOf(results.context) == MachineOf(here);
-    const std::string machine =
-        MachineOf(results.context) ? DescribeMachine(results.context) : FolderName(results.context);
+    const std::string described = DescribeMachine(results.context);
+    const bool own = described == DescribeMachine(here);
+    const std::string machine = described.empty() ? FolderName(results.context) : described;
     const std::string date = TextOf(results.context, "date");
     const std::string commit = results.context.contains("commit")
                                    ? TextOf(results.context, "commit")

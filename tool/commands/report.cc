@@ -47,7 +47,7 @@ void AddRunsToReport(Report& report, const ReportOptions& options) {
   const Results& last = report.runs.back().results;
   if (!options.base.empty()) {
     report.comparison = CompareFiles(ReadResults(options.base), last, policy);
-  } else if (names.size() > 1 && MachineOf(first.context) == MachineOf(last.context)) {
+  } else if (names.size() > 1 && DescribeMachine(first.context) == DescribeMachine(last.context)) {
     report.comparison = CompareFiles(first, last, policy);
   }
 }

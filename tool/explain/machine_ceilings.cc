@@ -149,8 +149,8 @@ std::optional<Bandwidth> ForThreads(const Processor& processor, double footprint
 }  // namespace
 
 Ceilings CeilingsOf(const Results& results) {
-  const std::optional<Machine> machine = MachineOf(results.context);
-  Ceilings ceilings{machine ? Describe(*machine) : results.source, "measured"};
+  const std::string machine = DescribeMachine(results.context);
+  Ceilings ceilings{machine.empty() ? results.source : machine, "measured"};
   ceilings.caches = CachesIn(results.context);
   for (const Benchmark& row : results.benchmarks) {
     if (!row.id || !row.id->OfMachine() || row.outcome != Outcome::kTimed) continue;

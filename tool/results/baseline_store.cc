@@ -21,12 +21,14 @@ constexpr double kNewestSchema = 1;
 constexpr const char* kSavedKey = "saved_at";
 
 bool NamesItsMachine(const Context& context) {
-  return MachineOf(context) || (context.contains(kProgramKey) && context.contains("num_cpus"));
+  return !DescribeMachine(context).empty() ||
+         (context.contains(kProgramKey) && context.contains("num_cpus"));
 }
 
 // A program's own JSON does not name the processor, so what is adopted from it has another folder.
 std::vector<Context> WaysToName(const Context& context) {
-  if (!context.contains(kProgramKey) || !MachineOf(context) || !context.contains("num_cpus"))
+  if (!context.contains(kProgramKey) || DescribeMachine(context).empty() ||
+      !context.contains("num_cpus"))
     return {context};
   Context unnamed = context;
   unnamed.erase("cpu_model");
@@ -70,7 +72,7 @@ std::optional<Results> ReadOwnBaseline(const Path& file, const Context& context)
   if (ParseNumber(TextOf(stored.context, "schema_version")).value_or(0) > kNewestSchema) {
     throw UserError(Shown(file) + " was written by a newer spikebench; upgrade to use it");
   }
-  if (MachineOf(stored.context) != MachineOf(context)) {
+  if (DescribeMachine(stored.context) != DescribeMachine(context)) {
     throw UserError(fmt::format(
         "{} was measured on another machine ({}). Move it away and save a baseline here",
         Shown(file), DescribeMachine(stored.context)));

@@ -59,33 +59,25 @@ void ShareCounters(Benchmark& benchmark) {
 
 }  // namespace
 
-std::optional<Machine> MachineOf(const Context& context) {
-  Machine machine{TextOf(context, "cpu_model"), TextOf(context, "instruction_sets"),
-                  TextOf(context, "usable_cores")};
-  if (machine.cpu_model.empty() || machine.instruction_sets.empty() || machine.cores.empty()) {
-    return std::nullopt;
-  }
-  return machine;
-}
-
-std::string Describe(const Machine& machine) {
-  return Printable(fmt::format("{}, {}, {} {}", machine.cpu_model, machine.instruction_sets,
-                               machine.cores, machine.cores == "1" ? "core" : "cores"));
-}
-
 std::string DescribeMachine(const Context& context) {
-  const std::optional<Machine> machine = MachineOf(context);
-  return machine ? Describe(*machine) : "";
+  const std::string model = TextOf(context, "cpu_model");
+  const std::string sets = TextOf(context, "instruction_sets");
+  const std::string cores = TextOf(context, "usable_cores");
+  if (model.empty() || sets.empty() || cores.empty()) return "";
+  return Printable(
+      fmt::format("{}, {}, {} {}", model, sets, cores, cores == "1" ? "core" : "cores"));
 }
 
 // Other programs do not name the CPU, and a CI runner's host name changes with every run. The core
 // count and the caches tell most machines apart.
 std::string FolderName(const Context& context) {
-  const std::optional<Machine> machine = MachineOf(context);
-  return Slug(machine ? fmt::format("{} {} {}c", machine->cpu_model,
-                                    Split(machine->instruction_sets, ',').front(), machine->cores)
-                      : fmt::format("cpus-{}-{}", TextOf(context, "num_cpus"),
-                                    ShortHash(TextOf(context, "caches"))));
+  if (DescribeMachine(context).empty()) {
+    return Slug(fmt::format("cpus-{}-{}", TextOf(context, "num_cpus"),
+                            ShortHash(TextOf(context, "caches"))));
+  }
+  return Slug(fmt::format("{} {} {}c", TextOf(context, "cpu_model"),
+                          Split(TextOf(context, "instruction_sets"), ',').front(),
+                          TextOf(context, "usable_cores")));
 }
 
 std::string MachineName(const Context& context) {
@@ -150,7 +142,7 @@ void Identify(Results& results) {
 
 std::vector<std::string> DescribeDifferences(const Context& base, const Context& now) {
   std::vector<std::string> machine_keys = {"cpu_model", "instruction_sets", "usable_cores"};
-  if (!MachineOf(base) || !MachineOf(now)) {
+  if (DescribeMachine(base).empty() || DescribeMachine(now).empty()) {
     machine_keys.insert(machine_keys.end(),
                         {"host_name", "num_cpus", "mhz_per_cpu", "caches", "cpu_scaling_enabled"});
   }

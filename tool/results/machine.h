@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,19 +9,8 @@
 
 namespace spikebench {
 
-struct Machine {
-  std::string cpu_model;
-  std::string instruction_sets;
-  std::string cores;
-
-  bool operator==(const Machine&) const = default;
-};
-
-// Nothing if the context does not say, as with other programs' results.
-std::optional<Machine> MachineOf(const Context& context);
-
-std::string Describe(const Machine& machine);
-// Empty if the context does not say.
+// The processor, its instruction sets and its cores, which together tell machines apart. It is
+// empty if the context does not say, as with other programs' results.
 std::string DescribeMachine(const Context& context);
 
 // Names the folder of a machine's baselines, for any program's results.
