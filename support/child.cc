@@ -58,21 +58,23 @@ std::string ReadStream(const Path& file) {
   return text;
 }
 
-int CountThreads(pid_t process) {
-  std::error_code error;
-  int threads = 0;
-  for (std::filesystem::directory_iterator task(fmt::format("/proc/{}/task", process), error), end;
-       !error && task != end; task.increment(error)) {
-    ++threads;
-  }
-  return threads;
-}
-
 #if defined(__APPLE__)
 constexpr double kBytesPerUnitOfPeak = 1;
 #else
 constexpr double kBytesPerUnitOfPeak = 1024;
 #endif
+
+Usage ReadUsage(pid_t process) {
+  Usage usage;
+  std::ifstream status(fmt::format("/proc/{}/status", process));
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> usage.peak_bytes;
+    if (word == "Threads:") status >> usage.threads;
+    if (word == "voluntary_ctxt_switches:") status >> usage.sleeps;
+  }
+  usage.peak_bytes *= kBytesPerUnitOfPeak;
+  return usage;
+}
 
 }  // namespace
 
@@ -189,14 +191,7 @@ void Child::SetTimeout(double seconds) {
 }
 
 Usage Child::UsageSoFar() const {
-  Usage usage;
-  std::ifstream status(fmt::format("/proc/{}/status", pid_));
-  for (std::string word; status >> word;) {
-    if (word == "VmHWM:") status >> usage.peak_bytes;
-    if (word == "Threads:") status >> usage.threads;
-    if (word == "voluntary_ctxt_switches:") status >> usage.sleeps;
-  }
-  usage.peak_bytes *= kBytesPerUnitOfPeak;
+  const Usage usage = ReadUsage(pid_);
   std::ofstream(fmt::format("/proc/{}/clear_refs", pid_)) << 5;  // This resets the peak.
   return usage;
 }
@@ -206,7 +201,7 @@ Exit Child::Wait() {
   Exit exit;
   while (!IsDone()) {
     if (launch_.count_threads)
-      exit.usage.threads = std::max(exit.usage.threads, CountThreads(pid_));
+      exit.usage.threads = std::max(exit.usage.threads, ReadUsage(pid_).threads);
     SleepUntilSignal(
         std::min(deadline_, SecondsFromNow(launch_.count_threads ? 0.001 : kWatchSeconds)));
   }

@@ -33,17 +33,8 @@ const std::string* Spelling(const std::vector<std::string>& platforms, const std
   return found == platforms.end() ? nullptr : &*found;
 }
 
-// The harmonic mean, or 0 if any efficiency is 0.
-double PortabilityOf(const std::vector<double>& efficiencies) {
-  double inverses = 0;
-  for (const double efficiency : efficiencies) {
-    if (efficiency <= 0) return 0;
-    inverses += 1 / efficiency;
-  }
-  return efficiencies.empty() ? 0 : static_cast<double>(efficiencies.size()) / inverses;
-}
-
-// The portability over the application's best platform, its best two, and so on.
+// The portability over the application's best platform, its best two, and so on. Each is the
+// harmonic mean of those efficiencies, or 0 if one of them is 0.
 std::vector<double> Cascade(std::vector<double> efficiencies) {
   std::ranges::sort(efficiencies, std::greater());
   std::vector<double> cascade;
@@ -143,13 +134,13 @@ std::vector<Portability> MeasurePortability(const Scores& scores,
     }
     all[rows.at(score.application)].efficiencies[column->second] = value;
   }
-  for (Portability& one : all) one.value = PortabilityOf(one.efficiencies);
+  for (Portability& one : all) one.value = platforms.empty() ? 0 : Cascade(one.efficiencies).back();
   std::ranges::stable_sort(all, std::greater(), &Portability::value);
   return all;
 }
 
-Json AsJson(const std::vector<Portability>& applications,
-            const std::vector<std::string>& platforms) {
+Json PortabilityData(const std::vector<Portability>& applications,
+                     const std::vector<std::string>& platforms, const std::string& basis) {
   Json rows = Json::array();
   for (const Portability& one : applications) {
     rows.push_back({{"name", one.application},
@@ -157,7 +148,7 @@ Json AsJson(const std::vector<Portability>& applications,
                     {"efficiencies", one.efficiencies},
                     {"cascade", Cascade(one.efficiencies)}});
   }
-  return {{"platforms", platforms}, {"applications", std::move(rows)}};
+  return {{"platforms", platforms}, {"applications", std::move(rows)}, {"summary", basis}};
 }
 
 }  // namespace spikebench

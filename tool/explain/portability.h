@@ -47,8 +47,9 @@ std::vector<Portability> MeasurePortability(const Scores& scores,
                                             const std::vector<std::string>& platforms,
                                             Efficiency efficiency);
 
-Json AsJson(const std::vector<Portability>& applications,
-            const std::vector<std::string>& platforms);
+// For the JSON and for the HTML page. `basis` says what the efficiencies are.
+Json PortabilityData(const std::vector<Portability>& applications,
+                     const std::vector<std::string>& platforms, const std::string& basis);
 
 // Normalises a platform's name, so that case and spacing do not tell two platforms apart.
 std::string PlatformKey(std::string_view name);

@@ -88,18 +88,16 @@ std::optional<Prediction> Predict(const Demand& demand, const Ceilings& ceilings
 
   // By Little's law a core sustains T = bandwidth x L / line size transactions, so with that T the
   // term M L / (T P) is the bytes over the bandwidth.
-  ManyCore& many = prediction.many_core;
-  many.work_ns = arithmetic.operations_ns + arithmetic.divisions_ns + arithmetic.exponentials_ns +
-                 arithmetic.lookups_ns;
-  many.span_ns = sync_ns + transfer_ns + arithmetic.serial_ns;
-  many.memory_ns = memory_ns;
+  const double work_ns = arithmetic.operations_ns + arithmetic.divisions_ns +
+                         arithmetic.exponentials_ns + arithmetic.lookups_ns;
+  const double span_ns = sync_ns + transfer_ns + arithmetic.serial_ns;
   if (const auto latency_ns = LatencyNs(processor); latency_ns && bandwidth.level == "memory") {
     const double cores = demand.processor == kHost ? demand.threads : processor.cores;
     const double waiting_ns = demand.bytes / processor.line_bytes * *latency_ns / cores;
-    many.threads_needed = waiting_ns / many.work_ns;
-    many.threads_served = waiting_ns / many.memory_ns;
+    prediction.threads_needed = waiting_ns / work_ns;
+    prediction.threads_served = waiting_ns / memory_ns;
   }
-  prediction.many_core_ns = std::max({many.work_ns, many.span_ns, many.memory_ns});
+  prediction.many_core_ns = std::max({work_ns, span_ns, memory_ns});
   return prediction;
 }
 

@@ -12,24 +12,17 @@ struct Cost {
   double time_ns = 0;
 };
 
-// The three terms of the threaded many-core memory model.
-struct ManyCore {
-  double work_ns = 0;
-  double span_ns = 0;
-  double memory_ns = 0;
-  // Lines in flight for each core. With the first, waiting would hide behind the work; past the
-  // second, the memory is saturated. 0 without a latency.
-  double threads_needed = 0;
-  double threads_served = 0;
-};
-
 struct Prediction {
   double roofline_ns = 0;
   double fitness_ns = 0;
   double many_core_ns = 0;
-  std::vector<Cost> costs;  // Always the same resources in the same order.
-  ManyCore many_core;
+  std::vector<Cost> costs;            // Always the same resources in the same order.
   std::vector<std::string> unknowns;  // Costs that the ceilings lack, and that the times leave out.
+
+  // Lines in flight for each core, by the many-core model. With the first, waiting would hide
+  // behind the work; past the second, the memory is saturated. 0 without a latency.
+  double threads_needed = 0;
+  double threads_served = 0;
 };
 
 // Returns nothing if the ceilings lack a peak or a bandwidth.

@@ -22,8 +22,7 @@ std::optional<double> SpeedUp(const RungResult& rung, const std::vector<const Ru
   return rung.updates_per_ns / nearest->updates_per_ns;
 }
 
-}  // namespace
-
+// A kernel's speed over its parent's; nothing unless the row took turns with that.
 std::optional<Ratio> GainOf(const Benchmark& benchmark) {
   std::vector<double> ratios;
   double variance = 0;
@@ -36,6 +35,8 @@ std::optional<Ratio> GainOf(const Benchmark& benchmark) {
   if (ratios.empty()) return std::nullopt;
   return EstimateGain(Logarithms(ratios), std::sqrt(variance) / static_cast<double>(ratios.size()));
 }
+
+}  // namespace
 
 std::vector<RungResult> RungsOf(const Results& results, const Ceilings& ceilings) {
   const RE2 label("(?s)from (.*?): (.*)");  // The suite labels a row "from PARENT: CHANGE".

@@ -6,9 +6,6 @@
 
 namespace spikebench {
 
-// A kernel's speed over its parent's; nothing unless the row took turns with that.
-std::optional<Ratio> GainOf(const Benchmark& benchmark);
-
 struct RungResult {
   const Benchmark* benchmark = nullptr;
   BenchmarkId id;

@@ -37,10 +37,8 @@ std::string RenderAnnotations(const Comparison& comparison) {
     if ((finding.change > Change::kInconclusive || LacksACount(finding)) && !warns &&
         !Fails(finding))
       continue;
-    const std::string cause = MainCause(finding);
-    lines.push_back(
-        Annotation(Fails(finding) ? "error" : (warns ? "warning" : "notice"),
-                   finding.name + ": " + Explain(finding) + (cause.empty() ? "" : "; " + cause)));
+    lines.push_back(Annotation(Fails(finding) ? "error" : (warns ? "warning" : "notice"),
+                               finding.name + ": " + ExplainWithCause(finding)));
   }
   if (const size_t count = lines.size(); count > kMostAnnotations) {
     lines.resize(kMostAnnotations - 1);

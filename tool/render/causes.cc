@@ -6,6 +6,7 @@
 #include <span>
 
 #include "support/text.h"
+#include "tool/render/phrases.h"
 #include "tool/verdict/by_counts.h"
 
 namespace spikebench {
@@ -45,10 +46,11 @@ std::vector<std::string> CauseLines(const Finding& finding) {
   return lines;
 }
 
-std::string MainCause(const Finding& finding) {
-  if (finding.change != Change::kSlower || finding.diagnosis.causes.empty()) return "";
+std::string ExplainWithCause(const Finding& finding) {
+  if (finding.change != Change::kSlower || finding.diagnosis.causes.empty())
+    return Explain(finding);
   const Cause& cause = finding.diagnosis.causes.front();
-  return fmt::format("instructions grew most in {}, {}", cause.function,
+  return fmt::format("{}; instructions grew most in {}, {}", Explain(finding), cause.function,
                      Growth(cause.base_instructions, cause.new_instructions));
 }
 

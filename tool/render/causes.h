@@ -10,8 +10,8 @@ namespace spikebench {
 // finding is a slowdown that was looked into.
 std::vector<std::string> CauseLines(const Finding& finding);
 
-// The function that grew most, as a sentence; empty if none did.
-std::string MainCause(const Finding& finding);
+// As Explain(), and then the function that grew most, if one did.
+std::string ExplainWithCause(const Finding& finding);
 
 void AddDiagnosis(Json& row, const Finding& finding);
 

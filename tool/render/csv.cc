@@ -24,24 +24,25 @@ std::string NumberCell(const std::optional<double>& value) {
   return value && std::isfinite(*value) ? fmt::format("{:.9g}", *value) : "";
 }
 
-std::vector<std::string> RungCells(const RungResult& rung) {
+// The suite's own columns, each with its name and this row's cell.
+std::vector<std::pair<std::string, std::string>> RungColumns(const RungResult& rung) {
   const BenchmarkId& id = rung.id;
   const std::optional<Ratio>& gain = rung.gain;
   const double unknown = std::nan("");
-  return {TextCell(id.workload),
-          TextCell(id.kernel.model),
-          TextCell(id.kernel.backend),
-          TextCell(id.kernel.variant),
-          TextCell(Name(id.kernel.precision)),
-          std::to_string(id.neurons),
-          NumberCell(1e9 * rung.updates_per_ns),
-          NumberCell(rung.speed_up),
-          TextCell(rung.parent),
-          NumberCell(gain ? gain->value : unknown),
-          NumberCell(gain ? NoiseOf(*gain) : unknown),
-          NumberCell(rung.roof ? rung.ShareOfRoof() : unknown),
-          TextCell(rung.roof ? rung.roof->bound : ""),
-          NumberCell(rung.drift_ms)};
+  return {{"workload", TextCell(id.workload)},
+          {"model", TextCell(id.kernel.model)},
+          {"backend", TextCell(id.kernel.backend)},
+          {"variant", TextCell(id.kernel.variant)},
+          {"precision", TextCell(Name(id.kernel.precision))},
+          {"neurons", std::to_string(id.neurons)},
+          {"updates_per_second", NumberCell(1e9 * rung.updates_per_ns)},
+          {"speed_up", NumberCell(rung.speed_up)},
+          {"parent", TextCell(rung.parent)},
+          {kGain, NumberCell(gain ? gain->value : unknown)},
+          {kGainNoise, NumberCell(gain ? NoiseOf(*gain) : unknown)},
+          {"share_of_roof", NumberCell(rung.roof ? rung.ShareOfRoof() : unknown)},
+          {"bound", TextCell(rung.roof ? rung.roof->bound : "")},
+          {kDrift, NumberCell(rung.drift_ms)}};
 }
 
 }  // namespace
@@ -50,20 +51,7 @@ std::string RenderRunCsv(const Results& results) {
   const std::vector<RungResult> rungs = RungsOf(results, CeilingsOf(results));
   std::vector<std::string> own;
   if (!rungs.empty()) {
-    own = {"workload",
-           "model",
-           "backend",
-           "variant",
-           "precision",
-           "neurons",
-           "updates_per_second",
-           "speed_up",
-           "parent",
-           kGain,
-           kGainNoise,
-           "share_of_roof",
-           "bound",
-           kDrift};
+    for (const auto& [name, cell] : RungColumns(rungs.front())) own.push_back(name);
   }
   std::set<std::string> counters;
   for (const Benchmark& row : results.benchmarks) {
@@ -85,8 +73,11 @@ std::string RenderRunCsv(const Results& results) {
       continue;
     }
     const Sample& sample = Quickest(row);
-    cells = rung != rungs.end() && rung->benchmark == &row ? RungCells(*rung++)
-                                                           : std::vector<std::string>(own.size());
+    cells.clear();
+    if (rung != rungs.end() && rung->benchmark == &row) {
+      for (const auto& [name, cell] : RungColumns(*rung++)) cells.push_back(cell);
+    }
+    cells.resize(own.size());
     cells.insert(cells.begin(), {TextCell(row.name), fmt::format("{:.0f}", sample.iterations),
                                  NumberCell(sample.real_ns), NumberCell(sample.cpu_ns), "ns",
                                  TextCell(row.label), "", ""});

@@ -40,7 +40,6 @@ double RealGain(const RungResult* rung) {
 }
 
 double MostGain(const RungGroup& group) { return RealGain(std::ranges::max(group, {}, RealGain)); }
-double LeastGain(const RungGroup& group) { return RealGain(std::ranges::min(group, {}, RealGain)); }
 
 std::string OnFastest(const std::vector<RungResult>& steps) {
   std::vector<std::string> parts;
@@ -91,7 +90,7 @@ void AddGains(std::vector<std::string>& sentences, std::vector<RungResult> steps
     const RungResult& worst = *std::ranges::min(rungs[i], {}, RealGain);
     const bool gains = MostGain(rungs[i]) >= kGainWorthASentence;
     if (gains && i < kMostSentencesOnGains) sentences.push_back(OnGain(rungs[i]));
-    if (LeastGain(rungs[i]) > 1 / kGainWorthASentence) {
+    if (RealGain(&worst) > 1 / kGainWorthASentence) {
       if (!gains) idle.push_back(worst.Rung());
     } else {
       losses.push_back(fmt::format("{} ({} for {})", worst.Rung(), FormatTimes(RealGain(&worst)),

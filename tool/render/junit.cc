@@ -62,9 +62,7 @@ std::string RenderJunit(const Comparison& comparison) {
   if (verdict == Verdict::kUndecided || verdict == Verdict::kNotCompared)
     suite.Add("comparison", "error", Headline(comparison));
   for (const Finding& finding : comparison.findings) {
-    const std::string cause = MainCause(finding);
-    suite.Add(finding.name, KindOf(finding, comparison),
-              Explain(finding) + (cause.empty() ? "" : "; " + cause));
+    suite.Add(finding.name, KindOf(finding, comparison), ExplainWithCause(finding));
   }
   return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites>

@@ -151,13 +151,6 @@ Json PortabilityOfRuns(const std::vector<ReportedRun>& runs) {
 
 }  // namespace
 
-Json PortabilityData(const std::vector<Portability>& applications,
-                     const std::vector<std::string>& platforms, const std::string& basis) {
-  Json data = AsJson(applications, platforms);
-  data["summary"] = basis;
-  return data;
-}
-
 bool ShowsSuite(const Report& report) { return std::ranges::any_of(report.runs, HasSuiteRows); }
 
 Json ReportData(const Report& report) {

@@ -120,7 +120,6 @@ ${Page.percent(roof.fraction)} of the ${roof.bound} roof`,
         .map((point, i) => ({ ...point, x: i + 1 }));
     const cascade = (one) =>
       one.cascade.map((y, i) => ({ x: i + 1, y, tip: `${one.name}\nbest ${i + 1}: ${y.toFixed(4)}` }));
-    if (shown.length === 0) return [];
     return [
       draw("Efficiency cascade", "efficiency", efficiencies),
       draw("Portability cascade", "portability", cascade),

@@ -35,10 +35,6 @@ struct Report {
   CommitLinks links{};
 };
 
-// Portability as the page takes it. `basis` says what the efficiencies are.
-Json PortabilityData(const std::vector<Portability>& applications,
-                     const std::vector<std::string>& platforms, const std::string& basis);
-
 // Whether any run has a benchmark of the neuron suite.
 bool ShowsSuite(const Report& report);
 

@@ -50,7 +50,7 @@ std::string AccuracyText(const Accuracy& accuracy) {
 std::string ThreadsText(const std::vector<Forecast>& forecasts) {
   std::map<std::string, TableRow> largest;
   for (const Forecast& forecast : forecasts) {
-    const ManyCore& many = forecast.candidates.front().predicted.many_core;
+    const Prediction& many = forecast.candidates.front().predicted;
     if (many.threads_needed == 0) continue;
     largest[forecast.problem.model->name] = {
         forecast.problem.model->name, std::string(forecast.candidates.front().backend->name),
@@ -92,8 +92,8 @@ Json AsJson(const BackendForecast& one) {
           {"measured_ns", OrNull(one.measured_ns)},
           {"costs_ns", costs},
           {"unknown_costs", one.predicted.unknowns},
-          {"threads_needed", one.predicted.many_core.threads_needed},
-          {"threads_served", one.predicted.many_core.threads_served}};
+          {"threads_needed", one.predicted.threads_needed},
+          {"threads_served", one.predicted.threads_served}};
 }
 
 Json HidingAsJson(const Ceilings& ceilings) {
