@@ -80,7 +80,7 @@ def race(spikebench: Spikebench, name: str, rounds: int, peers: str) -> list[Row
 def steps_in_common(name: str, steps: int) -> tuple[int, Any]:
     """Gives Brian2 the suite's graph, start and noise. Returns its spikes too."""
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([BIN / "export_circuit", name, str(steps), folder], check=True)
+        subprocess.run([BIN / "export_inputs", name, str(steps), folder], check=True)
         brian2 = Simulation(name, steps, Path(folder, "brian2"), float64=True, given=Path(folder))
         brian2.run()
         theirs = brian2.spikes()

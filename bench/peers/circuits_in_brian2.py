@@ -80,7 +80,7 @@ CIRCUITS = {
 
 
 class Simulation:
-    """With `given`, a folder from export_circuit, it has the suite's graph, start and noise."""
+    """With `given`, a folder from export_inputs, it has the suite's graph, start and noise."""
 
     def __init__(
         self,
