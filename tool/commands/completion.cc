@@ -1,6 +1,5 @@
 #include "generated/completions.h"
 #include "support/terminal.h"
-#include "support/text.h"
 #include "tool/commands/commands.h"
 
 namespace spikebench {

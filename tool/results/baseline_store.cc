@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <re2/re2.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
