@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cassert>
+#include <cmath>
+#include <limits>
 
 #include "kernels/aligned_memory.h"
 #include "kernels/denormals.h"
@@ -63,9 +65,10 @@ class SweepKernel final : public NetworkKernel {
               .constants = constants_.data(),
               .table = table_.At<Real>(0),
               .prefetch_bytes = design.prefetch_bytes};
-    const std::vector<Neuron> word(kNeuronsPerWord, StartNeuron(model, model.lowest_current));
-    for (size_t first = 0; first < setup.neurons; first += kNeuronsPerWord) {
-      layout_.Store(word, ValuesOf(first));
+    const Neuron start = StartNeuron(model, model.lowest_current);
+    for (size_t field = 0; field <= layout_.variables; ++field) {
+      Fill(field, 0, RoundUp(setup.neurons, kNeuronsPerWord),
+           field < layout_.variables ? start.state[field] : start.current);
     }
   }
 
@@ -132,6 +135,19 @@ class SweepKernel final : public NetworkKernel {
   void ReadSpikes(int row, std::span<uint64_t> words) override {
     std::copy_n(SpikesOf(row), SpikeWords(sweep_.neurons), words.begin());
     ClearPadding(words, sweep_.neurons);
+  }
+
+  bool IsSurelyFinite() override {
+    if (layout_.neuron_stride != 1) return false;
+    // Unlike a search, a count is vectorised.
+    const auto is_finite = [](Real value) {
+      return std::abs(value) <= std::numeric_limits<Real>::max();
+    };
+    for (size_t field = 0; field < layout_.variables; ++field) {
+      const std::span values(sweep_.values + layout_.Index(0, field), sweep_.neurons);
+      if (std::ranges::count_if(values, is_finite) < std::ssize(values)) return false;
+    }
+    return true;
   }
 
   KernelFacts Facts() override {

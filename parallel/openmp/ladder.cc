@@ -88,6 +88,11 @@ class OpenMpKernel final : public NetworkKernel {
     ForOverlaps(first, currents, &Kernel::SetCurrents);
   }
 
+  bool IsSurelyFinite() override {
+    return std::ranges::all_of(parts_,
+                               [](const Part& part) { return part.kernel->IsSurelyFinite(); });
+  }
+
   bool TryRestart(const Stimulus& stimulus) override {
 #pragma omp parallel for schedule(static, 1) num_threads(threads_)
     for (const Part& part : parts_) {

@@ -21,6 +21,10 @@ constexpr double kSecondsOfARound = 1;
 constexpr double kStartUpsInARound = 20;
 constexpr double kSecondsOfACount = 1;
 
+// Where the required rounds alone outlast the policy's budget, a little more settles the cheap
+// rows.
+constexpr double kOvertime = 1.1;
+
 class Sampler {
  public:
   Sampler(const Plan& plan, Log& log, const Limits& limits)
@@ -84,8 +88,8 @@ class Sampler {
       if (!plan_.rows[row].methods.empty())
         shares += states_[row].kind == BenchmarkKind::kThreaded ? 2 : 1;
     }
-    return limits_.optional_s.value_or(
-        limits_.budget_s.value_or(OptionalSeconds(plan_.policy, shares)));
+    return limits_.optional_s.value_or(limits_.budget_s.value_or(
+        std::max(OptionalSeconds(plan_.policy, shares), kOvertime * required_s_.value_or(1e9))));
   }
 
   // The rows that may start a round, the most needy first. Priorities count in powers of two,
@@ -111,6 +115,8 @@ class Sampler {
   bool StartRounds() {
     for (std::vector<size_t> rows; !(rows = Candidates()).empty();) {
       if (!jobs_.empty() && (was_alone_ || IsAlone(rows.front()) || jobs_.size() >= lanes_)) break;
+      if (!required_s_ && states_[rows.front()].next.need == Need::kIfThereIsTime)
+        required_s_ = SecondsSince(start_);
       was_alone_ = IsAlone(rows.front());
       if (states_[rows.front()].next.mode.sharing == Sharing::kCounted) {
         CountRows(rows);
@@ -266,7 +272,8 @@ class Sampler {
       static_cast<size_t>(std::min(limits_.jobs > 0 ? limits_.jobs : kMostJobs,
                                    WithinCpuQuota(static_cast<int>(free_cores_.size()))));
   std::list<Job> jobs_;
-  bool was_alone_ = false;  // The last round that was started had the machine to itself.
+  std::optional<double> required_s_;  // When the first optional round began.
+  bool was_alone_ = false;            // The last round that was started had the machine to itself.
   std::mt19937 random_{std::random_device()()};
 
   Progress progress_;
