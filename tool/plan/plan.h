@@ -56,6 +56,10 @@ struct Row {
 
   // Its program declares that all its iterations do the same work, whatever ran before.
   [[nodiscard]] bool IsSelfContained() const { return sides[1].benchmark.slices > 0; }
+
+  [[nodiscard]] size_t PairsInALongRun() const {
+    return IsSelfContained() ? 0 : static_cast<size_t>(long_s / short_s);
+  }
 };
 
 // The rows of one program.

@@ -239,7 +239,8 @@ class PairedRow {
     if (next.mode.in_order) next.priority = 1e9;
     next.rounds =
         check_ ? 1 : std::max<size_t>(pairs / 8, pairs + 1 == rules_.fewest_pairs ? 1 : 2);
-    next.least_rounds = rules_.fewest_pairs - std::min(pairs, rules_.fewest_pairs);
+    if (pairs < rules_.fewest_pairs)
+      next.least_rounds = rules_.fewest_pairs - pairs + row_.PairsInALongRun();
     if (next.need < state_.next.need) state_.next = next;
   }
 

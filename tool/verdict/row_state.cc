@@ -83,7 +83,7 @@ class RowAssessment {
       state_.safe_length_s = probed_.may_run_long ? 1e9 : probed_.length_s;
     if (probed_.next.need == Need::kNothing) return true;
     probed_.next.mode = failures_.Working(probed_.next.mode);
-    probed_.next.least_rounds = row_.methods.empty() ? 1 : kFewestPairs;
+    probed_.next.least_rounds = row_.methods.empty() ? 1 : kFewestPairs + row_.PairsInALongRun();
     return Ask(probed_.next);
   }
 

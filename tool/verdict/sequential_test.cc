@@ -6,8 +6,6 @@
 namespace spikebench {
 namespace {
 
-// Calling a benchmark the same is no alarm, so this error is not shared among the benchmarks.
-constexpr double kTailOfSame = 0.005;
 constexpr int kInterimTests = 10;
 
 }  // namespace
@@ -19,10 +17,9 @@ TestResult TestInSequence(std::span<const double> log_ratios, const TestRules& r
     return SignedRankInterval(
         {log_ratios.begin(), log_ratios.begin() + static_cast<ptrdiff_t>(pairs)}, of_tail);
   };
-  // With very few pairs the interval is their whole range.
-  const auto interval_of_same = [&](size_t pairs) {
-    return interval(pairs, std::max({tail, kTailOfSame, std::exp2(-static_cast<double>(pairs))}));
-  };
+  // Calling a benchmark the same is no alarm, so this error is not shared among the benchmarks. It
+  // is the chance that the fewest pairs all fall on one side.
+  const double tail_of_same = std::max(tail, std::exp2(-static_cast<double>(rules.fewest_pairs)));
   const double limit = 1 + rules.threshold;
   auto next_alarm = static_cast<size_t>(std::ceil(-std::log2(tail)));
   size_t next_same = rules.fewest_pairs;
@@ -31,7 +28,7 @@ TestResult TestInSequence(std::span<const double> log_ratios, const TestRules& r
     if (pairs == next_same) {
       next_same += next_same / 4;
       // Under heavy noise, a lucky start can put the upper end alone near 1.
-      const Ratio ratio = interval_of_same(pairs);
+      const Ratio ratio = interval(pairs, tail_of_same);
       if (ratio.high <= limit && ratio.low >= 1 / (limit * limit) && ratio.value >= 1 / limit)
         return {ratio, false, tests};
     }
@@ -47,7 +44,7 @@ TestResult TestInSequence(std::span<const double> log_ratios, const TestRules& r
   Ratio ratio = interval(log_ratios.size(), tail);
   // Only its lower end can raise an alarm.
   if (log_ratios.size() >= rules.fewest_pairs && ratio.low <= 1 && ratio.high >= 1)
-    ratio.high = std::max(interval_of_same(log_ratios.size()).high, 1.0);
+    ratio.high = std::max(interval(log_ratios.size(), tail_of_same).high, 1.0);
   return {ratio, true, tests};
 }
 
