@@ -118,6 +118,9 @@ class Gate(GateTest):
             answer = self.json(*call, "--method", method, code=3)
             self.assertEqual(answer["summary"], "Undecided: 1 inconclusive; the time budget ended.")
 
+    def test_a_budget_that_ends_never_makes_a_pass_of_nothing(self):
+        self.spikebench(*self.gate({"a": "error"}, {"a": "sleep 0.5 200"}), "--budget=1", code=3)
+
     def test_a_budget_that_is_too_small_is_said_to_be_so(self):
         acts = {f"b{number}": 1 for number in range(200)}
         done = self.spikebench(*self.gate(acts, acts), "--budget=0.001", code=3)

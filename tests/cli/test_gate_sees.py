@@ -50,6 +50,29 @@ class HiddenCosts(GateTest):
             self.assertEqual(row["verdict"], "failed")
             self.assertIn("on the new side: crashed", row["note"])
 
+    def test_each_side_keeps_its_own_earlier_benchmarks(self):
+        base = {"first": 1, "a": "needs 1"}
+        self.assertAlmostEqual(self.judge(base, {"a": 2, "first": 1}, 1)["ratio"], 2)
+        self.assertAlmostEqual(self.judge(base, {"a": 2, "other": 1}, 1)["ratio"], 2)
+
+    def test_an_earlier_benchmark_runs_although_it_gives_no_time(self):
+        for first in ("skip", "error"):
+            row = self.judge({"first": first, "a": "needs 1"}, {"first": first, "a": "needs 2"}, 1)
+            self.assertAlmostEqual(row["ratio"], 2)
+        added = self.judge({"first": "skip", "b": 1}, {"first": "skip", "a": "needs 1", "b": 1}, 0)
+        self.assertEqual(added["verdict"], "new")
+
+    def test_a_crash_fails_the_namesake_that_cannot_run_without_it(self):
+        call = self.gate({}, {})
+        self.write("base.script", "a\t1\nb\t1\na\t1\n")
+        self.write("new.script", "a\tcrash\nb\t1\na\t1\n")
+        self.assertEqual(self.json(*call, code=1)["summary"], "Regression: 2 failed, 1 same.")
+
+    def test_names_that_no_command_line_can_hold_take_several_processes(self):
+        acts = {f"{number}{'x' * 300}": 1 for number in range(200)}
+        call = self.gate(acts, acts | {"199" + "x" * 300: 2})
+        self.assertEqual(self.json(*call, code=1)["summary"], "Regression: 1 slower, 199 same.")
+
     def test_a_rate_that_falls_in_the_same_time_is_a_slowdown(self):
         row = self.judge({"a": "items 10 100"}, {"a": "items 10 50"}, 1)
         self.assertEqual((row["verdict"], row["rate"]), ("slower", "items_per_second"))

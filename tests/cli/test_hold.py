@@ -139,6 +139,8 @@ class Writers(StoredFiles):
         self.refused(
             "train", "images", "--model=wilson", "--out=images/A.pgm", naming="would be lost"
         )
+        self.write("images/C.ppm", "P3 1 1 1 0 0 0")
+        self.refused("train", "images", "--model=wilson", "--out=images/C.ppm", naming="be lost")
 
     def test_two_saves_at_once_keep_both_sets_of_rows(self):
         for i in range(6):

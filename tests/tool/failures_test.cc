@@ -37,6 +37,26 @@ TEST(Failures, OneRareFailureOfTheBaseExcusesNoConstantOne) {
   EXPECT_EQ(comparison.findings.front().change, Change::kFailed);
 }
 
+TEST(Failures, ABaseThatFailsEveryOtherRunExcusesNoConstantOne) {
+  const Comparison comparison =
+      JudgeCrashes([](size_t side, int run) { return side == 1 || run % 2 == 0; });
+  EXPECT_EQ(comparison.findings.front().change, Change::kFailed);
+}
+
+TEST(Failures, OfTheBaseHideNoSlowdownThatWasSeenBefore) {
+  int runs = 0;
+  const Comparison comparison =
+      JudgeMadeUp(1, [&](size_t /*row*/, size_t side, const SamplingMode& /*mode*/) {
+        return side == 0 && ++runs > 6 ? std::nullopt : std::optional(side == 0 ? 10.0 : 20.0);
+      });
+  EXPECT_TRUE(IsSuspect(comparison.findings.front()));
+}
+
+TEST(Failures, OfBothSidesAfterTheyHadTimesNeverPass) {
+  EXPECT_NE(VerdictOf(JudgeCrashes([](size_t /*side*/, int run) { return run > 3; })),
+            Verdict::kPass);
+}
+
 TEST(Failures, OfTheBaseAloneNeverFailTheChange) {
   for (int first = 1; first <= 11; ++first) {
     EXPECT_EQ(ExitCode(JudgeCrashes(

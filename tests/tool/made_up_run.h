@@ -29,9 +29,8 @@ using Behaviour =
 inline Log MadeUpLog(const Plan& plan, const Behaviour& behaviour) {
   return Simulate(plan, [&](size_t row, const NextRound& next) {
     const std::string& name = plan.rows[row].Name();
-    const std::array<std::vector<size_t>, 4> sides = {{{0, 1}, {0}, {1}, {0, 0}}};
     Observations round;
-    for (const size_t side : sides.at(static_cast<size_t>(next.seats))) {
+    for (const size_t side : SidesOf(next.seats)) {
       Observation& one = round.emplace_back(
           Observation{.side = side, .mode = next.mode, .position = next.mode.in_order ? row : 0});
       const std::optional<double> time_us = behaviour(row, side, next.mode);

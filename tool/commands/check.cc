@@ -148,7 +148,7 @@ Plan PlanCheck(const std::vector<ProgramUnderTest>& programs, const std::vector<
             .policy_file = options.verdict.policy,
             .stored_threshold = kStoredBaselineThreshold};
   for (size_t i = 0; i < programs.size(); ++i) {
-    const bool is_brief = options.run.processes == 0 && !(MayAdopt(stored[i], settings) && !InCi());
+    const bool is_brief = options.run.processes == 0 && (InCi() || !MayAdopt(stored[i], settings));
     PlanAgainstBaseline(plan, programs[i], stored[i], options.baselines, settings, is_brief);
   }
   DividePlan(plan, settings);

@@ -11,10 +11,10 @@
 #include "support/text.h"
 #include "tool/commands/commands.h"
 #include "tool/explain/machine_file.h"
+#include "tool/programs/valgrind.h"
 #include "tool/results/json.h"
 #include "tool/results/results_file.h"
 #include "tool/sample/cache_traffic.h"
-#include "tool/sample/counting.h"
 
 namespace spikebench {
 namespace {

@@ -19,7 +19,8 @@ constexpr int kSamplesSchema = 1;
 template <class Value>
 void WriteMember(Json& object, const char* key, const Value& value) {
   Json json = value;
-  if (!json.empty() && json != 0 && json != false && json != "") object[key] = std::move(json);
+  // A value of each type starts as 0, false or empty.
+  if (json != Json(json.type())) object[key] = std::move(json);
 }
 
 template <class Value>
@@ -107,7 +108,7 @@ SPIKEBENCH_STORED(Policy, threshold, sets_threshold, filter, exclude, counters, 
 SPIKEBENCH_STORED(ContextValue, text, is_json)
 SPIKEBENCH_STORED(Spread, stddev, repetitions)
 SPIKEBENCH_STORED(Benchmark, name, outcome, message, threads, samples, spread, label, hung,
-                  has_only_a_count, library_version)
+                  broke_down, has_only_a_count, library_version)
 SPIKEBENCH_STORED(InstructionCount, instructions, iterations, functions, absence, resources)
 SPIKEBENCH_STORED(ListedBenchmark, name, registered_name, slices, why_uncounted, on_gpu,
                   takes_turns, position)

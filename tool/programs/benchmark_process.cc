@@ -11,6 +11,7 @@
 #include "support/error.h"
 #include "support/text.h"
 #include "tool/programs/neighbours.h"
+#include "tool/results/json.h"
 #include "tool/results/read/decode.h"
 #include "tool/results/results_file.h"
 
@@ -111,7 +112,7 @@ Measured BenchmarkProcess::Finish(bool is_abandoned) {
     if (!request_.pauses && std::filesystem::exists(folder_ / kResultsFile))
       text_ = ReadFile(folder_ / kResultsFile);
     // The rows before a crash can be read.
-    const char* end = exit.failure.empty() || Trim(text_).ends_with("]\n}") ? "" : "]}";
+    const char* end = Trim(text_).ends_with("]\n}") || Json::accept(text_) ? "" : "]}";
     if (!text_.empty()) {
       results = ParseResults(ReplaceInvalidUtf8(text_) + end, "its results");
       unreadable = "wrote no row for it";
@@ -124,6 +125,7 @@ Measured BenchmarkProcess::Finish(bool is_abandoned) {
   exit.errors = WithoutLibraryText(std::move(exit.errors));
   Benchmark failure = FailedBenchmark("", ReplaceInvalidUtf8(DescribeFailure(exit, 1, ": ")));
   failure.hung = exit.timed_out;
+  failure.broke_down = true;
 
   Measured measured{{}, results.context, exit.usage};
   std::vector<Benchmark>& rows = measured.benchmarks;
@@ -135,7 +137,7 @@ Measured BenchmarkProcess::Finish(bool is_abandoned) {
       row = &results.benchmarks[rows.size()];
     if (row == nullptr && is_abandoned) return measured;
     rows.emplace_back(row == nullptr ? failure : *row).name = wanted.name;
-    if (row == nullptr && ended_badly) return measured;
+    if (row == nullptr && (ended_badly || rows.size() > index.size())) return measured;
   }
   // It broke down on its way out, and no row says why.
   failure.name = rows.back().name;

@@ -47,8 +47,9 @@ bool ReadGpuLine(const std::string& line, Counts& counts) {
   if (cells.size() != 2 + kGpuResources.size()) return Trim(line).empty();
   InstructionCount count{ParseNumber(cells[1]).value_or(0)};
   for (size_t i = 0; i < kGpuResources.size(); ++i) {
-    if ((count.resources[kGpuResources[i]] = ParseNumber(cells[2 + i]).value_or(-1)) < 0)
-      return false;
+    const double amount = ParseNumber(cells[2 + i]).value_or(-1);
+    if (amount < 0) return false;
+    count.resources[kGpuResources[i]] = amount;
   }
   return count.instructions > 0 && counts.rows.emplace(cells[0], count).second;
 }

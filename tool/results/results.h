@@ -54,7 +54,8 @@ struct Benchmark {
   std::vector<Sample> samples{};
   std::optional<Spread> spread{};
   std::string label{};
-  bool hung = false;  // It failed by running into a time limit.
+  bool hung = false;        // It failed by running into a time limit.
+  bool broke_down = false;  // Its failure ended its process.
 
   bool has_only_a_count = false;  // It comes from a file of counts, and its one sample is empty.
 

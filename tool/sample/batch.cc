@@ -1,6 +1,7 @@
 #include "tool/sample/batch.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace spikebench {
@@ -19,48 +20,46 @@ std::string VariableOf(const Row& row, const NextRound& next) {
   return sample < variables.size() ? variables[sample] : "";
 }
 
-// Adds the rows that run before the wanted ones, and those that a filter cannot tell from them.
-std::vector<size_t> WithCompanions(const Plan& plan, const std::vector<RowState>& states,
-                                   const std::vector<size_t>& wanted) {
-  const Row& first = plan.rows[wanted.front()];
-  const SamplingMode& mode = states[wanted.front()].next.mode;
+// The wanted rows, those that a filter cannot tell from them, and those that run before them.
+std::vector<size_t> RowsOfSeat(const Plan& plan, const std::vector<RowState>& states,
+                               const std::vector<size_t>& wanted, size_t side) {
+  const auto invocation = [&](size_t row) -> const Invocation& {
+    return plan.rows[row].sides[side];
+  };
+  std::vector<size_t> of_build;
+  for (size_t row = 0; row < plan.rows.size(); ++row) {
+    if (invocation(row).runs && invocation(row).build == invocation(wanted.front()).build)
+      of_build.push_back(row);
+  }
+  std::ranges::stable_sort(of_build, {},
+                           [&](size_t row) { return invocation(row).benchmark.position; });
   std::set<std::string> names;
-  for (const size_t row : wanted) names.insert(plan.rows[row].sides[1].benchmark.registered_name);
-  const size_t last = std::ranges::max(wanted);
+  for (const size_t row : wanted) names.insert(invocation(row).benchmark.registered_name);
+  const SamplingMode& mode = states[wanted.front()].next.mode;
   std::vector<size_t> rows;
   size_t bytes = 0;
-  for (size_t i = 0; i < plan.rows.size(); ++i) {
-    const Invocation& now = plan.rows[i].sides[1];
-    const bool comes_before = mode.in_order && i < last &&
-                              states[i].safe_length_s >= mode.length_s &&
-                              (mode.sharing == Sharing::kApart || !states[i].runs_apart);
-    if (now.build != first.sides[1].build || !now.runs ||
-        !(comes_before || names.contains(now.benchmark.registered_name)))
-      continue;
-    bytes += now.benchmark.registered_name.size() + 3;
-    if (bytes > kMostBytesOfNames && i > wanted.front()) break;
-    rows.push_back(i);
-  }
+  for (const size_t row : wanted) bytes += BytesInAFilter(invocation(row).benchmark);
   // Of more than a command line can name, the nearest are kept.
-  auto kept = rows.begin();
-  for (; bytes > kMostBytesOfNames && *kept != wanted.front(); ++kept)
-    bytes -= plan.rows[*kept].sides[1].benchmark.registered_name.size() + 3;
-  return {kept, rows.end()};
+  for (const size_t row : std::views::reverse(of_build)) {
+    const ListedBenchmark& benchmark = invocation(row).benchmark;
+    if (!names.contains(benchmark.registered_name)) {
+      const bool may_run = states[row].safe_length_s[side] >= mode.length_s &&
+                           (mode.sharing == Sharing::kApart || !states[row].runs_apart);
+      if (rows.empty() || !mode.in_order || !may_run || bytes > kMostBytesOfNames) continue;
+      bytes += BytesInAFilter(benchmark);
+    }
+    rows.push_back(row);
+  }
+  return {rows.rbegin(), rows.rend()};
 }
 
-RoundSeat MakeSeat(const Round& round, const Row& first, size_t side, std::vector<size_t> rows) {
-  const auto invocation = [&](size_t row) -> const Invocation& {
-    return round.plan->rows[row].sides[side];
-  };
-  std::erase_if(rows, [&](size_t row) {
-    return !invocation(row).runs || invocation(row).build != first.sides[side].build;
-  });
-  std::ranges::stable_sort(rows, {},
-                           [&](size_t row) { return invocation(row).benchmark.position; });
+RoundSeat MakeSeat(const Round& round, const Row& first, size_t side,
+                   const std::vector<size_t>& rows) {
   const SamplingMode& mode = round.mode;
   RoundSeat seat{side, rows, first.sides[side].build->program};
   Request& request = seat.request;
-  for (const size_t row : rows) request.benchmarks.push_back(invocation(row).benchmark);
+  for (const size_t row : rows)
+    request.benchmarks.push_back(round.plan->rows[row].sides[side].benchmark);
   if (mode.length_s < kPlainRunSeconds) request.min_time_s = mode.length_s;
   if (first.IsSelfContained() && !mode.is_probe)
     request.repetitions = first.sides[1].benchmark.slices;
@@ -96,10 +95,9 @@ Round MakeRound(const Plan& plan, const std::vector<RowState>& states,
                 const std::vector<size_t>& wanted, int core, std::mt19937& random) {
   const Row& first = plan.rows[wanted.front()];
   const NextRound& next = states[wanted.front()].next;
-  const std::vector<size_t> rows = WithCompanions(plan, states, wanted);
   Round round{.plan = &plan, .mode = next.mode, .first = random() % 2, .core = core};
-  if (next.seats != Seats::kNew) round.seats.push_back(MakeSeat(round, first, 0, rows));
-  round.seats.push_back(MakeSeat(round, first, next.seats == Seats::kBaseTwice ? 0 : 1, rows));
+  for (const size_t side : SidesOf(next.seats))
+    round.seats.push_back(MakeSeat(round, first, side, RowsOfSeat(plan, states, wanted, side)));
   // Newer libraries turn address randomisation off, and one stack alignment would favour one side.
   for (RoundSeat& seat : round.seats) seat.request.padding = random() % kMostPadding;
   if (const std::string variable = VariableOf(first, next); !variable.empty())

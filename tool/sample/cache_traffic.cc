@@ -7,7 +7,7 @@
 #include "support/child.h"
 #include "support/error.h"
 #include "support/text.h"
-#include "tool/sample/counting.h"
+#include "tool/programs/valgrind.h"
 
 namespace spikebench {
 namespace {

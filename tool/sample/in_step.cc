@@ -51,12 +51,18 @@ class InStep {
     Usage at_start;
     long sleeps = 0;
     Seen seen;
-
-    [[nodiscard]] bool IsAtABenchmark() const { return steps > 0 && steps <= seat->rows.size(); }
-    [[nodiscard]] size_t NextRow() const {
-      return steps == 0 ? 0 : (IsAtABenchmark() ? 1 + seat->rows[steps - 1] : SIZE_MAX);
-    }
   };
+
+  // The runners with the lowest go next. A benchmark that only one of them has waits for nothing.
+  [[nodiscard]] size_t PlaceOf(const Runner& runner) const {
+    if (runner.steps > runner.seat->rows.size()) return SIZE_MAX;
+    if (runner.steps == 0) return 0;
+    const size_t row = runner.seat->rows[runner.steps - 1];
+    const auto has_it = [&](const RoundSeat& seat) {
+      return std::ranges::count(seat.rows, row) > 0;
+    };
+    return std::ranges::all_of(round_.seats, has_it) ? 1 + row : 0;
+  }
 
   // Once one has broken down, the other's later runs would have no partners.
   void QueueNextStep() {
@@ -64,10 +70,10 @@ class InStep {
     for (const Runner& runner : runners_) {
       if (runner.has_ended && runner.seen.measured.benchmarks.size() < runner.seat->rows.size())
         return;
-      if (!runner.has_ended) next = std::min(next, runner.NextRow());
+      if (!runner.has_ended) next = std::min(next, PlaceOf(runner));
     }
     for (Runner& runner : runners_) {
-      if (!runner.has_ended && runner.NextRow() == next) queue_.push_back(&runner);
+      if (!runner.has_ended && PlaceOf(runner) == next) queue_.push_back(&runner);
     }
     // In a probe the base goes first, as its time shows when the other has hung.
     if (round_.mode.is_probe || random_() % 2 == 0) std::ranges::reverse(queue_);

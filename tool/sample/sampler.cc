@@ -134,12 +134,15 @@ class Sampler {
     const bool is_whole = next.mode.in_order || plan_.rows[first].IsSelfContained();
     double room_s = is_whole ? 1e9 : std::max(kSecondsOfARound, kStartUpsInARound * start_up_s);
     std::vector<size_t> wanted;
+    size_t bytes = 0;
     for (const size_t row : candidates) {
+      if (bytes > kMostBytesOfNames * 3 / 4) break;  // The rest is for those that run before them.
       if (row != first &&
           (room_s < SecondsOfARound(row) || ClassOf(row) != ClassOf(first) ||
            !CanShareARound(plan_.rows[first], next, plan_.rows[row], states_[row].next)))
         continue;
       room_s -= SecondsOfARound(row);
+      bytes += BytesInAFilter(plan_.rows[row].sides[1].benchmark);
       wanted.push_back(row);
       --tickets_[row].left;
       ++tickets_[row].running;
@@ -186,17 +189,23 @@ class Sampler {
     std::vector<Benchmark>& results = seen.measured.benchmarks;
     if (!results.empty() && results.back().hung && SteadyClock::now() >= deadline_)
       results.pop_back();
-    seen.usages.resize(results.size());
-    const bool can_take_turns = TakesTurns(seen.measured.context);
-    for (size_t i = 0; i < results.size(); ++i) {
+    seen.usages.resize(seat.rows.size());
+    const std::vector<ListedBenchmark>& listed = seat.request.benchmarks;
+    for (size_t i = 0; i < seat.rows.size() && !results.empty(); ++i) {
+      // A benchmark can never run without a namesake that breaks down before it.
+      const size_t last = std::min(i, results.size() - 1);
+      if (i > last &&
+          !(results[last].broke_down && listed[i].registered_name == listed[last].registered_name))
+        continue;
       const size_t row = seat.rows[i];
-      const Observation& one = log_.rows[row].emplace_back(
-          Observation{seat.side, round.number, seat.request.padding, round.mode, i, results[i],
-                      seen.turns, seen.usages[i], can_take_turns});
+      Observation& one = log_.rows[row].emplace_back(
+          Observation{seat.side, round.number, seat.request.padding, round.mode, i, results[last],
+                      seen.turns, seen.usages[i], TakesTurns(seen.measured.context)});
+      one.result.name = listed[i].name;
       is_news.try_emplace(row, true).first->second |= one.GaveNoTime();
       // One fault on a GPU fails all that follows in its process, which therefore has not been
       // tried.
-      if (one.result.outcome == Outcome::kFailed && seat.request.benchmarks[i].on_gpu) break;
+      if (one.result.outcome == Outcome::kFailed && listed[i].on_gpu) break;
     }
     log_.contexts[plan_.rows[seat.rows.front()].part][seat.side].merge(seen.measured.context);
   }
@@ -248,9 +257,10 @@ class Sampler {
     const double spent_s = SecondsSince(start_);
     if (spent_s + owed_s > limits_.budget_s.value_or(1e9) && owed_s > 0 &&
         !std::exchange(has_warned_, true)) {
-      Warn(fmt::format(
-          "this run needs at least {}, so its budget of {} will leave benchmarks open.",
-          FormatDuration(1e9 * (spent_s + owed_s)), FormatDuration(1e9 * *limits_.budget_s)));
+      Warn(
+          fmt::format("this run needs at least {}, so its budget of {} will leave benchmarks open.",
+                      FormatDuration(1e9 * (spent_s + owed_s)),
+                      FormatDuration(1e9 * limits_.budget_s.value_or(0))));
     }
     const double end_s = std::min(spent_s + std::max(owed_s, 1.0), limits_.budget_s.value_or(1e9));
     const bool is_optional = std::ranges::none_of(

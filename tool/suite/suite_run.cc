@@ -107,8 +107,15 @@ std::vector<std::string> UnmetRequirements(const Catalogue& catalogue,
   return failures;
 }
 
-Counts CountGpuCode(const Path& program, const std::vector<const KernelRecord*>& kernels) {
-  return ReadSass(program, kernels).counts;
+// Empty if no kernel with machine code is selected.
+std::function<Counts()> CounterOfGpuCode(const Path& program, const SelectedSuite& suite) {
+  std::vector<const KernelRecord*> kernels;
+  for (const KernelRecord& kernel : suite.catalogue.kernels) {
+    if (!kernel.device_function.symbol.empty() && suite.SelectsKernel(kernel.name))
+      kernels.push_back(&kernel);
+  }
+  if (kernels.empty()) return {};
+  return [program, kernels] { return ReadSass(program, kernels).counts; };
 }
 
 }  // namespace
@@ -153,13 +160,7 @@ ProgramUnderTest SuiteUnderTest(const SuiteOptions& options) {
   // A required back end that cannot run is a verdict, and no mistake in the call.
   if (!tested.failures.empty() && tested.unavailable.size() == suite->cases.size()) return tested;
   tested.selects_gpu_kernel = std::bind_front(&SelectedSuite::SelectsKernel, suite);
-  std::vector<const KernelRecord*> gpu_kernels;
-  for (const KernelRecord& kernel : suite->catalogue.kernels) {
-    if (!kernel.device_function.symbol.empty() && suite->SelectsKernel(kernel.name))
-      gpu_kernels.push_back(&kernel);
-  }
-  if (!gpu_kernels.empty())
-    tested.count_gpu_code = std::bind_front(CountGpuCode, file, gpu_kernels);
+  tested.count_gpu_code = CounterOfGpuCode(file, *suite);
   if (tested.count_gpu_code && tested.unavailable.size() == suite->cases.size()) {
     const Benchmark& first = tested.unavailable.front();
     tested.why_nothing_runs = fmt::format("{} cannot run here: {}", first.name, first.message);

@@ -14,6 +14,7 @@ namespace {
 constexpr size_t kMostRetries = 64;
 constexpr double kSecondsOfRetries = 2;
 constexpr size_t kFailuresInARow = 3;
+constexpr size_t kMostFailures = 16;
 
 template <class Predicate>
 size_t CountRuns(const Observations& seen, size_t side, const Predicate& holds) {
@@ -92,10 +93,15 @@ std::string WhenItFails(const Observations& seen) {
   const size_t failures = CountRuns(seen, 1, HasFailed);
   if (CountRuns(seen, 1, follows) == failures && CountRuns(seen, 1, fails_after) == failures)
     return " (only in a run of the whole program)";
-  const bool is_first_alone =
-      CountRuns(seen, 1, fails_after) == 0 && CountRuns(seen, 1, follows) == timed;
-  return fmt::format(" (in {} of its {} runs{})", failures, failures + timed,
-                     is_first_alone ? ", when no other benchmark ran before it" : "");
+  std::string when;
+  if (CountRuns(seen, 1, fails_after) == 0 && CountRuns(seen, 1, follows) == timed)
+    when = ", when the gate ran it without the benchmarks before it";
+  const auto may_have_met_a_twin = [](const Observation& one) {
+    return HasFailed(one) && !one.result.broke_down && one.mode.cores == Cores::kOneOfSeveral;
+  };
+  if (CountRuns(seen, 1, may_have_met_a_twin) == failures)
+    when = R"(; if it needs a file or a port for itself, set "pairing": "alternating")";
+  return fmt::format(" (in {} of its {} runs{})", failures, failures + timed, when);
 }
 
 }  // namespace
@@ -117,7 +123,7 @@ Failures ReadFailures(const Row& row, const Observations& seen, const Policy& po
   failures.needs_earlier = WorksOnlyInOrder(seen, 0) || WorksOnlyInOrder(seen, 1);
   for (const Observation& one : seen) {
     if (!one.GaveNoTime() || (failures.needs_earlier && !one.mode.in_order)) continue;
-    failures.fails_in_order = failures.fails_in_order || one.mode.in_order;
+    if (one.mode.in_order && one.result.broke_down) failures.breaks_down[one.side] = true;
     failures.runs_apart = true;
     if (one.mode.sharing == Sharing::kApart) {
       failures.note = fmt::format("a run of the {} gave no time: {}",
@@ -134,7 +140,8 @@ Failures ReadFailures(const Row& row, const Observations& seen, const Policy& po
     now = failure->result;
     now->message += WhenItFails(seen);
     if (row.sides[0].runs && !base) failures.retry = RetryAfter(*failure, seen);
-  } else if (now && now->outcome == Outcome::kFailed && !base) {
+  } else if (now && now->outcome == Outcome::kFailed && !base &&
+             CountRuns(seen, 1, HasFailed) < kMostFailures) {
     now.reset();  // The base has failed alike, so more tries must show which fails more often.
   }
   return failures;

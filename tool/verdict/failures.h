@@ -9,9 +9,9 @@ struct Failures {
   BothSides<std::optional<Benchmark>> outcomes{};  // Set for a side that is to give no time.
   NextRound retry{};  // It may yet excuse the new side's failure, or narrow it down.
 
-  bool runs_apart = false;      // It may want a file, a lock or a port for itself.
-  bool needs_earlier = false;   // It needs something that an earlier benchmark leaves behind.
-  bool fails_in_order = false;  // So it must not run before others.
+  bool runs_apart = false;        // It may want a file, a lock or a port for itself.
+  bool needs_earlier = false;     // It needs something that an earlier benchmark leaves behind.
+  BothSides<bool> breaks_down{};  // So it must not run before others.
   std::string note{};
 
   // The nearest mode in which the benchmark works.

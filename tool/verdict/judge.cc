@@ -44,6 +44,8 @@ void Annotate(Finding& finding, const Row& row, const RowState& state, const Par
   if (!finding.ratio && finding.method == Method::kStored && !row.methods.empty() &&
       row.methods[0] == Method::kPairs)
     finding.method = Method::kPairs;
+  if (state.has_lost_its_time && finding.change == Change::kSkipped)
+    finding.change = Change::kInconclusive;
   if (state.is_unreached) {
     finding.change = Change::kInconclusive;
     finding.note = "the budget ended before its first run";
@@ -54,13 +56,16 @@ void Annotate(Finding& finding, const Row& row, const RowState& state, const Par
   if (row.sides[0].known && !finding.family.empty()) finding.policy_entry.clear();
 }
 
-std::string WhyNotComparable(const Comparison& comparison, const Part& part) {
+std::string WhyNotComparable(const Comparison& comparison, const Part& part, bool is_shard) {
   const std::vector<Finding>& findings = comparison.findings;
   const auto has_ratio = [](const Finding& one) { return one.ratio.has_value(); };
   const auto has_base = [](const Finding& one) { return !one.base_name.empty(); };
   if (!part.not_comparable.empty()) return part.not_comparable;
   if (findings.empty()) return "this shard has no benchmark";
-  if (comparison.out_of_time) return "";
+  if (comparison.out_of_time && Count(comparison, Change::kInconclusive) > 0) return "";
+  if (is_shard && std::ranges::any_of(findings, Fails)) return "";
+  if (is_shard && Count(comparison, Change::kNew) == findings.size())
+    return "this shard has only new benchmarks";
   if (Count(comparison, Change::kSkipped) == findings.size()) return "every benchmark was skipped";
   if (!part.why_no_ratio.empty() && std::ranges::any_of(findings, has_base) &&
       std::ranges::none_of(findings, has_ratio) && std::ranges::none_of(findings, Fails))
@@ -114,7 +119,7 @@ JudgedPart JudgePart(const Plan& plan, const Log& log, size_t index) {
     AddOnce(comparison.notes, state.note);
   }
   SortWorstFirst(comparison.findings);
-  comparison.not_comparable = WhyNotComparable(comparison, part);
+  comparison.not_comparable = WhyNotComparable(comparison, part, plan.shard.count > 1);
   return judged;
 }
 

@@ -28,12 +28,22 @@ class RowAssessment {
   RowState Run() && {
     for (const size_t side : {0U, 1U}) state_.sides[side] = LatestOf(side);
     state_.own = state_.sides[1];
-    state_.runs_apart = failures_.runs_apart;
+    // What never gives a time may still leave something that a later benchmark needs.
+    state_.runs_apart = failures_.runs_apart && !failures_.outcomes[0] && !failures_.outcomes[1];
     state_.next = failures_.retry;
-    if (!row_.sides[1].runs && row_.sides[0].count && row_.sides[1].count)
-      state_.estimate = EstimateByCounts(*row_.sides[0].count, *row_.sides[1].count);
-    if (!row_.sides[1].runs || failures_.outcomes[1]) return state_;
-    if (Probe() && TakeSamples(row_.samples, Seats::kNew)) Compare();
+    const auto& [base, now] = row_.sides;
+    if (!now.runs && base.count && now.count)
+      state_.estimate = EstimateByCounts(*base.count, *now.count);
+    const bool can_run = now.runs && !failures_.outcomes[1];
+    if (can_run && Probe() && TakeSamples(row_.samples, Seats::kNew)) Compare();
+    for (const size_t side : {0U, 1U}) {
+      if (!failures_.breaks_down[side])
+        state_.safe_length_s[side] = !can_run || probed_.may_run_long ? 1e9 : probed_.length_s;
+    }
+    state_.has_lost_its_time = failures_.outcomes[1] &&
+                               state_.sides[0].outcome == Outcome::kFailed &&
+                               !PairsOf(row_, seen_).empty();
+    if (!can_run) return state_;
     state_.is_unreached =
         state_.next.need != Need::kNothing && (state_.sides[1].outcome != Outcome::kTimed ||
                                                (has_base_ && state_.sides[0].samples.empty()));
@@ -79,8 +89,6 @@ class RowAssessment {
              Ask({Need::kFirst, {.is_probe = true}, Seats::kBoth, 0, 1, kFewestPairsInTurns});
     }
     probed_ = ProbeLength(row_, seen_, has_base_);
-    if (!failures_.fails_in_order)
-      state_.safe_length_s = probed_.may_run_long ? 1e9 : probed_.length_s;
     if (probed_.next.need == Need::kNothing) return true;
     probed_.next.mode = failures_.Working(probed_.next.mode);
     probed_.next.least_rounds = row_.methods.empty() ? 1 : kFewestPairs + row_.PairsInALongRun();
@@ -90,7 +98,7 @@ class RowAssessment {
   bool FindKind() {
     const auto [kind, doubt] = KindOf(row_, seen_);
     state_.kind = kind;
-    return !doubt || failures_.needs_earlier ||
+    return !doubt || failures_.needs_earlier || failures_.outcomes[0] ||
            Ask({Need::kFirst, *doubt, has_base_ ? Seats::kBoth : Seats::kNew, 1, 1, kFewestPairs});
   }
 
@@ -151,10 +159,9 @@ class RowAssessment {
 
   // Returns false if the next method is to be tried.
   bool ByCounts() {
-    const bool is_hopeless = row_.sides[0].count && !row_.sides[0].count->absence.empty();
-    if (!is_hopeless && !FindKind()) return true;
-    const std::optional<InstructionCount> base =
-        row_.sides[0].count ? row_.sides[0].count : CountOfSide(0, 0);
+    std::optional<InstructionCount> base = row_.sides[0].count;
+    if ((!base || base->absence.empty()) && !FindKind()) return true;
+    if (!base) base = CountOfSide(0, 0);
     if (!base) return true;
     const std::optional<InstructionCount> now =
         base->absence.empty() ? CountOfSide(1, base->iterations) : base;
@@ -163,23 +170,31 @@ class RowAssessment {
   }
 
   bool ByPairs() {
-    if (!has_base_) {
-      const std::string& cause = failures_.outcomes[0]->message;
-      state_.estimate = {.note = "a later run of the base gave no time: " + cause,
-                         .method = Method::kPairs};
-      if (row_.sides[0].known)
-        state_.note = "The baseline's program gave no time for some benchmarks: " + cause + ".";
-      return false;
-    }
+    if (!has_base_) return false;
     if (FindKind()) AssessPairs(state_, row_, seen_, policy_, failures_, probed_);
     if (row_.samples == 0) state_.own = state_.sides[1];
     return true;
+  }
+
+  // A stored row goes on to its next method. Any other is judged by the pairs that it has.
+  bool EndsWithTheBase(const std::string& cause) {
+    const bool is_stored = row_.sides[0].known.has_value();
+    if (!is_stored && row_.methods == std::vector{Method::kPairs}) {
+      state_.kind = KindOf(row_, seen_).first;
+      AssessPairs(state_, row_, seen_, policy_, failures_, probed_);
+      state_.next = {};
+    }
+    state_.estimate.note = "a later run of the base gave no time: " + cause;
+    if (is_stored)
+      state_.note = "The baseline's program gave no time for some benchmarks: " + cause + ".";
+    return !is_stored;
   }
 
   void Compare() {
     state_.estimate = {.note = "the baseline's program cannot run it", .method = Method::kPairs};
     if (row_.saves_a_count && FindKind()) state_.count = CountOfSide(1, 0);
     if (state_.sides[0].outcome != Outcome::kTimed) return;
+    if (const auto& lost = failures_.outcomes[0]; lost && EndsWithTheBase(lost->message)) return;
     for (const Method method : row_.methods) {
       if (method == Method::kPairs && ByPairs()) return;
       if (method == Method::kCounts && ByCounts()) return;

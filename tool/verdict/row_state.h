@@ -19,6 +19,11 @@ enum class Need : uint8_t {
 // Whose processes a round runs.
 enum class Seats : uint8_t { kBoth, kBase, kNew, kBaseTwice };
 
+inline std::vector<size_t> SidesOf(Seats seats) {
+  return std::array<std::vector<size_t>, 4>{{{0, 1}, {0}, {1}, {0, 0}}}.at(
+      static_cast<size_t>(seats));
+}
+
 struct NextRound {
   Need need = Need::kNothing;
   SamplingMode mode{};
@@ -38,7 +43,7 @@ struct RowState {
   BenchmarkKind kind = BenchmarkKind::kPlain;
 
   // For a row that runs only because it comes before another.
-  double safe_length_s = 0;
+  BothSides<double> safe_length_s{};
   bool runs_apart = false;
 
   BothSides<Benchmark> sides{};             // Their outcomes, and the samples that are judged.
@@ -47,6 +52,7 @@ struct RowState {
   std::optional<InstructionCount> count{};  // Of a row that is counted and not compared.
   std::string note{};                       // For the whole run.
   bool is_unreached = false;                // The run ended before it gave a time.
+  bool has_lost_its_time = false;           // Both sides gave one at first, and now both fail.
 
   // A failure that the base has too is not the change's doing.
   [[nodiscard]] bool HasFailed() const {

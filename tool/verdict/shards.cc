@@ -69,10 +69,13 @@ RecordedRun MergeShards(const std::vector<Shard>& shards) {
       TakeRows(all, shard.run);
     }
   }
+  std::vector<std::string> lost;
   for (size_t number = 1; number <= count; ++number) {
-    if (!sources.contains(number))
-      gaps.push_back(fmt::format("shard {} of {} is missing", number, count));
+    if (!sources.contains(number)) lost.push_back(std::to_string(number));
   }
+  if (lost.size() == 1) gaps.push_back(fmt::format("shard {} of {} is missing", lost[0], count));
+  if (lost.size() > 1)
+    gaps.push_back(fmt::format("shards {} of {} are missing", Join(lost, ", "), count));
   for (Row& row : all.plan.rows) row.shard = 1;
   all.plan.shard = {};
   if (!gaps.empty())

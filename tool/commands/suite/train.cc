@@ -23,7 +23,7 @@ int TrainOnFolder(const TrainOptions& options) {
   const Model& model = FindModel(catalogue, options.model);
   std::error_code missing;
   if (std::filesystem::is_regular_file(options.out, missing)) {
-    const std::vector<Path> images = FilesBelow(options.folder, kImageExtensions);
+    const std::vector<Path> images = FilesBelow(options.folder, ImageExtensions());
     RequireNotAnInput(options.out, {images.begin(), images.end()});
   }
   RequireWritable(options.out);

@@ -31,10 +31,10 @@ std::map<std::string, std::vector<Path>> FilesByLabel(const Path& folder,
     const std::string name = entry.filename().string();
     if (name.starts_with('.') || name == "__MACOSX") continue;
     if (fs::is_directory(entry, error)) {
-      const std::vector<Path> images = FilesBelow(entry, kImageExtensions);
+      const std::vector<Path> images = FilesBelow(entry, ImageExtensions());
       if (images.empty()) warnings.push_back(Shown(entry) + " holds no image, so it is no label");
       for (const Path& image : images) files[name].push_back(image);
-    } else if (std::ranges::count(kImageExtensions, Slug(entry.extension().string())) > 0) {
+    } else if (std::ranges::count(ImageExtensions(), Slug(entry.extension().string())) > 0) {
       files[entry.stem().string()].push_back(entry);
     } else {
       warnings.push_back(Shown(entry) + " is left out, as its name is not an image's");

@@ -5,13 +5,14 @@
 
 #include "kernels/workloads/recognition/weights.h"
 #include "support/files.h"
+#include "support/text.h"
 
 namespace spikebench {
 
 // Other image formats are taken too, so that they are refused and not passed over.
-inline const std::vector<std::string> kImageExtensions = {
-    "png", "jpg", "jpeg", "jpe",  "jfif", "bmp",  "pgm",  "ppm", "pnm",
-    "pbm", "gif", "tif",  "tiff", "webp", "heic", "avif", "svg"};
+inline std::vector<std::string> ImageExtensions() {
+  return Split("png jpg jpeg jpe jfif bmp pgm ppm pnm pbm gif tif tiff webp heic avif svg", ' ');
+}
 
 struct TrainingSet {
   std::vector<LabelledImages> examples;  // In the order of their labels.
