@@ -1,6 +1,8 @@
 #include "tool/programs/independence.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -62,6 +64,18 @@ std::vector<Path> KeepToOwnLibraries(BenchmarkProgram& program, const Path& file
   return libraries;
 }
 
+// A linker leaves its output in the page cache in other pieces than a copy does. That alone has
+// made one of two identical programs 4% slower in every round.
+void ReadAnewFromDisk([[maybe_unused]] const Path& file) {
+#ifdef __linux__
+  const Descriptor opened(open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  if (opened.number < 0 || fdatasync(opened.number) != 0) return;
+  posix_fadvise(opened.number, 0, 0, POSIX_FADV_DONTNEED);
+  std::array<char, 65536> piece{};
+  while (read(opened.number, piece.data(), piece.size()) > 0) continue;
+#endif
+}
+
 }  // namespace
 
 std::vector<std::string> SeparateSides(BenchmarkProgram& base, BenchmarkProgram& now) {
@@ -74,9 +88,12 @@ std::vector<std::string> SeparateSides(BenchmarkProgram& base, BenchmarkProgram&
   }
   const BothSides<Path> roots = RootsOf(files);
   BothSides<std::vector<Path>> libraries;
-  for (const size_t side : {0U, 1U})
+  for (const size_t side : {0U, 1U}) {
     libraries[side] =
         KeepToOwnLibraries(*programs[side], files[side], roots[side], roots[1 - side]);
+    ReadAnewFromDisk(files[side]);
+    std::ranges::for_each(libraries[side], ReadAnewFromDisk);
+  }
   if (HaveSameBytes(files[0], files[1]) &&
       std::ranges::equal(libraries[0], libraries[1], HaveSameBytes)) {
     return {kIdenticalSides};

@@ -1,4 +1,4 @@
-// Makes sure that the two sides of a gate run their own code.
+// Makes sure that the two sides of a gate run their own code, and have it in memory alike.
 #pragma once
 
 #include <string>
