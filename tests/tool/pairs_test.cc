@@ -37,6 +37,16 @@ TEST(SequentialTest, StaysOpenWhileAnAcceptedLimitIsInsideTheInterval) {
   EXPECT_TRUE(TestInSequence(log_ratios, {.threshold = 0.03, .accepted_ratio = 1.25}).is_open);
 }
 
+TEST(SequentialTest, AnIntervalThatHasBarelyLeftOneRaisesNoAlarm) {
+  const auto change_from = [](double least) {
+    std::vector<double> ratios(10, 1.04);
+    ratios.push_back(least);
+    return Classify(TestInSequence(Logarithms(ratios), {.threshold = 0.03}).ratio, 0.03);
+  };
+  EXPECT_EQ(change_from(1.005), Change::kInconclusive);
+  EXPECT_EQ(change_from(1.015), Change::kSlower);
+}
+
 double FirstIsDoubled(size_t row, size_t side, const SamplingMode& /*mode*/) {
   return row == 0 && side == 1 ? 20 : 10;
 }

@@ -7,6 +7,16 @@ namespace spikebench {
 namespace {
 
 constexpr int kInterimTests = 10;
+constexpr double kMostLastingLuck = 0.01;
+
+// Some luck lasts a whole run, such as where a program's pages lie in memory, and enough pairs would
+// prove it. So a change counts only once its interval has left a third of the threshold behind.
+Ratio AllowingForLastingLuck(Ratio ratio, double threshold) {
+  const double luck = 1 + std::min(threshold / 3, kMostLastingLuck);
+  if (ratio.value > 1 + threshold && ratio.low <= luck) ratio.low = std::min(ratio.low, 1.0);
+  if (ratio.value < 1 / (1 + threshold) && ratio.high >= 1 / luck) ratio.high = std::max(ratio.high, 1.0);
+  return ratio;
+}
 
 }  // namespace
 
@@ -34,14 +44,14 @@ TestResult TestInSequence(std::span<const double> log_ratios, const TestRules& r
     }
     if (pairs < next_alarm) continue;
     next_alarm += next_alarm / 2;
-    const Ratio ratio = interval(pairs, tail);
+    const Ratio ratio = AllowingForLastingLuck(interval(pairs, tail), rules.threshold);
     const Change change = Classify(ratio, rules.threshold);
     const bool is_near_limit = change == Change::kSlower && ratio.low <= rules.accepted_ratio &&
                                rules.accepted_ratio < ratio.high;
     if (++tests == kInterimTests || (change != Change::kInconclusive && !is_near_limit))
       return {ratio, false, tests};
   }
-  Ratio ratio = interval(log_ratios.size(), tail);
+  Ratio ratio = AllowingForLastingLuck(interval(log_ratios.size(), tail), rules.threshold);
   // Only its lower end can raise an alarm.
   if (log_ratios.size() >= rules.fewest_pairs && ratio.low <= 1 && ratio.high >= 1)
     ratio.high = std::max(interval(log_ratios.size(), tail_of_same).high, 1.0);
