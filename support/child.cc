@@ -18,7 +18,9 @@
 #include "support/text.h"
 
 #if defined(__linux__)
+#include <sys/personality.h>
 #include <sys/prctl.h>
+#include <sys/ptrace.h>
 #endif
 
 namespace spikebench {
@@ -40,6 +42,9 @@ void BecomeProgram(const Launch& launch, char* const* arguments,
   std::signal(SIGPIPE, SIG_DFL);
 #if defined(__linux__)
   if (launch.leads_a_group) prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // Newer versions of Google Benchmark would start the program anew to turn randomisation off.
+  if (launch.is_traced) personality(ADDR_NO_RANDOMIZE);
+  if (launch.is_traced && ptrace(PTRACE_TRACEME, 0, nullptr, nullptr) != 0) return;
 #endif
   if (launch.core && !KeepToCore(*launch.core)) return;
   if (dup2(streams[0], STDIN_FILENO) >= 0 && dup2(streams[1], STDOUT_FILENO) >= 0 &&

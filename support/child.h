@@ -28,6 +28,7 @@ struct Launch {
   std::vector<std::string> variables{};  // Each is NAME=VALUE, for its environment.
   SteadyClock::time_point deadline = SteadyClock::time_point::max();  // No progress moves this.
   int signalling_descriptor = -1;  // Its signals go to the program's group.
+  bool is_traced = false;          // By this process, which must then not use a Child.
 };
 
 // Closes a file descriptor when it goes.

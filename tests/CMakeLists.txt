@@ -28,7 +28,7 @@ endfunction()
 
 spikebench_test_program(tool_tests
   tool/baseline_store_test.cc tool/compare_test.cc tool/control_group_test.cc
-  tool/history_test.cc tool/pairs_test.cc tool/policy_test.cc tool/reader_test.cc
+  tool/history_test.cc tool/luck_test.cc tool/pairs_test.cc tool/policy_test.cc tool/reader_test.cc
   tool/failures_test.cc tool/released_formats_test.cc tool/samples_file_test.cc tool/shards_test.cc
   tool/statistics_test.cc tool/verdict_test.cc fuzz/mutation_test.cc fuzz/parsers.cc)
 target_link_libraries(tool_tests PRIVATE spikebench_tool)
@@ -40,6 +40,10 @@ spikebench_python_tests(cli/test_against.py cli/test_ci_scripts.py cli/test_comp
                         cli/test_gate.py cli/test_gate_sees.py cli/test_history.py cli/test_report.py cli/test_roofline.py
                         code/test_layout.py)
 spikebench_python_tests(cli/test_checkout.py cli/test_comment.py cli/test_get_gate.py)
+# These compile benchmark programs of their own, which takes long enough once.
+if(NOT SPIKEBENCH_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+  spikebench_python_tests(cli/test_count_luck.py cli/test_layouts.py cli/test_moved.py)
+endif()
 if(NOT SPIKEBENCH_SUITE)
   return()
 endif()

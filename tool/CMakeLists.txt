@@ -11,6 +11,25 @@ spikebench_build_quickly(spikebench_tool)
 set_source_files_properties(results/read/json_format.cc results/read/json_text.cc results/read/rows.cc
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
+# The gate carries these in itself, and loads them into other people's programs. So they get none of
+# this build's sanitizers or static libraries, and name no version of the C library.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX -l:libdl.so.2 SPIKEBENCH_HAVE_LIBDL) # Before glibc 2.34, it has dlsym.
+  foreach(name start calendar)
+    add_library(spikebench_${name} MODULE preload/${name}.cc)
+    set_target_properties(spikebench_${name} PROPERTIES
+      COMPILE_OPTIONS "-O1;-fno-builtin;-fno-exceptions;-fno-stack-protector;-Wno-deprecated-declarations"
+      LINK_OPTIONS "-nostdlib;$<$<BOOL:${SPIKEBENCH_HAVE_LIBDL}>:-Wl,--no-as-needed,-l:libdl.so.2>"
+      LIBRARY_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}> PREFIX "")
+    add_dependencies(spikebench_tool spikebench_${name})
+    set_property(SOURCE programs/preload.cc APPEND PROPERTY OBJECT_DEPENDS
+                 ${CMAKE_CURRENT_BINARY_DIR}/spikebench_${name}.so)
+  endforeach()
+  set_source_files_properties(programs/preload.cc PROPERTIES
+                              COMPILE_DEFINITIONS SPIKEBENCH_PRELOADS="${CMAKE_CURRENT_BINARY_DIR}")
+endif()
+
 file(GLOB machines CONFIGURE_DEPENDS explain/machines/*.json)
 spikebench_embed(machines.h kMachines ${machines})
 

@@ -7,11 +7,13 @@
 #include "support/terminal.h"
 #include "support/version.h"
 #include "tool/commands/commands.h"
+#include "tool/programs/link_record.h"
 
 namespace spikebench {
 namespace {
 
 int Main(int argc, const char* const* argv) {
+  if (const std::optional<int> status = RunAsLinker({argv, argv + argc})) return *status;
   Command program("spikebench", "Benchmarks spiking-neuron kernels, and gates changes on speed.",
                   fmt::format("spikebench {} ({})", Version(), Commit()));
   NameLister names;

@@ -123,6 +123,13 @@ class CommandTest(unittest.TestCase):
         return process.returncode
 
 
+class CompilingTest(CommandTest):
+    """Builds benchmark programs of its own, with the system's compiler and Google Benchmark."""
+
+    def compile(self, name, *words, compiler="c++"):
+        self.run_program([compiler, "-O2", *words, "-o", name, "-lbenchmark", "-lpthread"])
+
+
 SCRIPTED = BIN / "testing/scripted"
 
 

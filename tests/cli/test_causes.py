@@ -19,11 +19,11 @@ class Causes(RepositoryTest):
         self.assertIn("Work", (self.folder / "out/report.md").read_text())
         self.assertIn("grew most in Work", (self.folder / "out/annotations.txt").read_text())
 
-    def test_where_none_grew_it_gives_misses_and_says_how_to_align(self):
+    def test_where_none_grew_it_gives_misses(self):
         self.use_valgrind()
         row = self.rows(*self.gate("work 1 10000", "work 2 10000"), code=1)["a"]
         self.assertEqual(row["causes"], [])
-        self.assertRegex(row["why"], "No function.*Simulated misses.*branch.*-falign-functions")
+        self.assertRegex(row["why"], "No function.*Simulated misses.*branch")
 
     def test_without_valgrind_it_says_so(self):
         row = self.rows(*self.gate(1, 2), code=1)["a"]

@@ -26,7 +26,7 @@ inline Plan MadeUpPlan(size_t rows, const RunSettings& settings = {}) {
 using Behaviour =
     std::function<std::optional<double>(size_t row, size_t side, const SamplingMode&)>;
 
-inline Log MadeUpLog(const Plan& plan, const Behaviour& behaviour) {
+inline Log MadeUpLog(const Plan& plan, const Behaviour& behaviour, int threads = 1) {
   return Simulate(plan, [&](size_t row, const NextRound& next) {
     const std::string& name = plan.rows[row].Name();
     Observations round;
@@ -38,6 +38,7 @@ inline Log MadeUpLog(const Plan& plan, const Behaviour& behaviour) {
       const double iterations = std::ceil(1e9 * next.mode.length_s / time_ns);
       one.result = time_us ? Benchmark{.name = name, .samples = {{time_ns, time_ns, iterations}}}
                            : FailedBenchmark(name, "crashed");
+      one.result.threads = threads;
       one.usage.wall_s =
           2e-9 * time_ns * iterations * (next.mode.sharing == Sharing::kTogether ? 2 : 1);
     }

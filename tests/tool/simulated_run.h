@@ -21,7 +21,9 @@ inline Log Simulate(const Plan& plan, const RoundSource& source) {
       const NextRound next = Assess(plan.rows[row], log.rows[row], plan.policy).next;
       is_over[row] = next.need > (left_s > 0 ? Need::kIfThereIsTime : Need::kRequired);
       for (size_t i = 0; i < next.rounds && !is_over[row]; ++i) {
-        Observations round = source(row, next);
+        // No trace excuses a row here.
+        Observations round = {{.mode = next.mode, .trace = CodeTrace{Sameness::kDifferent}}};
+        if (next.mode.sharing != Sharing::kTraced) round = source(row, next);
         is_over[row] = round.empty();
         ++log.rounds;
         for (Observation& one : round) {

@@ -140,7 +140,7 @@ class Bisection {
   std::optional<bool> IsSlower(const std::string& commit) {
     try {
       const Finding finding = Compare(commit).findings.front();
-      if (finding.hung) return true;
+      if (finding.hung || finding.moved) return finding.hung;
       // An open answer lies near half of the loss, so either side of it names a large part.
       if (finding.ratio && std::isfinite(finding.ratio->high)) {
         return finding.ratio->value > 1 + finding.threshold;

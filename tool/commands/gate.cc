@@ -116,8 +116,8 @@ int GatePrograms(const GateOptions& options) {
                       BuildOf(options.now, options.now, policy)}});
   if (policy.programs.empty())
     throw UserError("with two folders, name the programs in them with --program");
-  return call.Run(PairPrograms({options.base, options.base, policy.programs},
-                               {options.now, options.now, policy.programs}, policy));
+  return call.Run(PairPrograms({options.base, options.base, policy.programs, false},
+                               {options.now, options.now, policy.programs, false}, policy));
 }
 
 // Both sides are built alike if they can be. A change that renames the program leaves the base to

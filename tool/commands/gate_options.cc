@@ -134,7 +134,9 @@ std::vector<ProgramPair> PairPrograms(const Tree& base, const Tree& now, const P
   const auto side = [&](const Tree& tree, const std::vector<Path>& files, const Path& file) {
     if (std::ranges::count(files, file) == 0) return Build{tree.label, {}};
     const Path root = std::filesystem::absolute(tree.root);
-    return BuildOf(tree.label, root / file, policy, root);
+    Build build = BuildOf(tree.label, root / file, policy, root);
+    if (tree.is_built_by_gate) build.tree = root;
+    return build;
   };
   if (before.size() == 1 && after.size() == 1)
     return {{after[0].filename(), side(base, before, before[0]), side(now, after, after[0])}};

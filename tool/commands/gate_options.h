@@ -60,6 +60,7 @@ struct Tree {
   std::string label;
   Path root;
   std::vector<std::string> programs;  // Paths or patterns.
+  bool is_built_by_gate = true;
 };
 
 // Matches two trees' programs by their paths. A tree's only program matches the other's only one.

@@ -40,9 +40,9 @@ FunctionProfile ProfileAlone(Build side, const std::string& name) {
   ListedBenchmark& benchmark = side.listing.benchmarks.front();
   profile.finding.diagnosis.rerun[1] = CommandFor(side.program, benchmark);
   benchmark.why_uncounted.clear();
-  profile.now =
-      CountInstructions({{.program = side.program, .benchmark = benchmark, .simulate = true}})
-          .front();
+  profile.now = InstructionCounter()
+                    .Count({{.program = side.program, .benchmark = benchmark, .simulate = true}})
+                    .front();
   return profile;
 }
 

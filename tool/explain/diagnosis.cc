@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/terminal.h"
+#include "support/text.h"
 #include "tool/sample/counting.h"
 #include "tool/verdict/by_counts.h"
 
@@ -26,7 +28,8 @@ std::vector<BothSides<InstructionCount>> CountBothSides(const std::vector<Row>& 
         requests.back().benchmark.why_uncounted.clear();
     }
   }
-  const std::vector<std::vector<InstructionCount>> runs = CountRuns(requests, limit);
+  const std::vector<std::vector<InstructionCount>> runs =
+      InstructionCounter().CountRuns(requests, limit);
   std::vector<BothSides<InstructionCount>> counts;
   for (size_t i = 0; i < runs.size(); i += 2) {
     const size_t shared = std::min(runs[i].size(), runs[i + 1].size()) - 1;
@@ -53,10 +56,18 @@ void DiagnoseSlower(const Plan& plan, std::vector<Finding>& findings,
           "Its cause cannot be named without the base's program or its counts."};
       continue;
     }
+    if (finding.runs_avx512) {
+      finding.diagnosis.why = {
+          "Its instructions were not counted, as Valgrind cannot run its AVX-512 code."};
+      continue;
+    }
     to_count.push_back(&finding);
     rows.push_back({sides});
   }
   if (to_count.empty()) return;
+  if (WhyCannotCount().empty())
+    PrintMessage("Looking for the causes of " + CountOf(rows.size(), "slowdown") +
+                 " under Valgrind.");
   const std::vector<BothSides<InstructionCount>> counts =
       CountBothSides(rows, std::min(limit, SecondsFromNow(kMostSecondsOfDiagnosis)));
   for (size_t i = 0; i < to_count.size(); ++i) {

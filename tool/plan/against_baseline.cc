@@ -71,16 +71,22 @@ void MarkWhatIsJudged(std::span<Row> rows, const ProgramUnderTest& tested) {
   }
 }
 
-// Null if it cannot run, with the cause among the plan's notes.
-std::shared_ptr<const Build> KeptBuild(Plan& plan, const Origin& origin, const Build& today) {
+struct Kept {
+  std::shared_ptr<const Build> build{};  // Null if it cannot run; the plan's notes say why.
+  bool is_todays = false;                // Byte for byte.
+};
+
+Kept KeptBuild(Plan& plan, const Origin& origin, const Build& today) {
   std::optional<BenchmarkProgram> kept =
       RecoverProgram(origin, today.program, plan.policy.build, plan.notes);
-  if (!kept) return nullptr;
+  if (!kept) return {};
+  bool is_todays = false;
   BenchmarkProgram now = today.program;
   try {
     for (const std::string& warning : SeparateSides(*kept, now)) {
-      if (warning != kIdenticalSides) AddOnce(plan.warnings, warning);
-      if (warning == kIdenticalSides)
+      is_todays = warning == kIdenticalSides;
+      if (!is_todays) AddOnce(plan.warnings, warning);
+      if (is_todays)
         AddOnce(plan.notes,
                 Shown(now.file.filename()) + " is the baseline's own program, byte for byte.");
     }
@@ -89,12 +95,12 @@ std::shared_ptr<const Build> KeptBuild(Plan& plan, const Origin& origin, const B
   } catch (const UserError& error) {
     plan.notes.push_back(
         fmt::format("The baseline's program cannot run by itself: {}.", error.what()));
-    return nullptr;
+    return {};
   }
-  return std::make_shared<const Build>(Build{"", *kept, {.idle = today.listing.idle}});
+  return {std::make_shared<const Build>(Build{"", *kept, {.idle = today.listing.idle}}), is_todays};
 }
 
-using KeptBuilds = std::map<Origin, std::shared_ptr<const Build>>;
+using KeptBuilds = std::map<Origin, Kept>;
 
 void ChooseMethods(Plan& plan, Row& row, KeptBuilds& kept, const RunSettings& settings) {
   auto& [base, now] = row.sides;
@@ -103,7 +109,8 @@ void ChooseMethods(Plan& plan, Row& row, KeptBuilds& kept, const RunSettings& se
   if (settings.Allows(Method::kPairs) && stored.origin != Origin() && !stored.MeasuresMachine()) {
     if (!kept.contains(stored.origin))
       kept[stored.origin] = KeptBuild(plan, stored.origin, *now.build);
-    base.build = kept[stored.origin];
+    base.build = kept[stored.origin].build;
+    row.has_identical_programs = kept[stored.origin].is_todays;
     base.runs = base.build != nullptr;
   }
   if (base.runs) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tool/plan/plan.h"
+#include "tool/programs/layouts.h"
 
 namespace spikebench {
 
@@ -11,7 +12,8 @@ enum class Sharing : uint8_t {
   kAlternating,  // They go in step, and one is stopped while the other runs.
   kApart,        // One process ends before the other starts.
   kTurns,        // Both hold one benchmark, and take short turns at it.
-  kCounted       // Under Valgrind.
+  kCounted,      // Under Valgrind.
+  kTraced        // With breakpoints, which show what code it runs.
 };
 
 enum class Cores : uint8_t {
@@ -30,10 +32,19 @@ struct SamplingMode {
   bool operator==(const SamplingMode&) const = default;
 };
 
+enum class Sameness : uint8_t { kUnknown, kDifferent, kSame };
+
+// Of the code and the data that the two sides use, in their set-up too, apart from addresses.
+struct CodeTrace {
+  Sameness sameness = Sameness::kUnknown;
+  std::string detail{};      // The first difference, or why that is unknown.
+  bool runs_avx512 = false;  // On the new side.
+};
+
 struct Observation {
   size_t side = 0;
   size_t round = 0;
-  size_t layout = 0;  // The bytes by which its stack was moved.
+  size_t layout = 0;  // See tool/programs/layouts.h.
   SamplingMode mode{};
   size_t position = 0;  // How many benchmarks ran before it in its process.
 
@@ -41,10 +52,12 @@ struct Observation {
   std::vector<Turn> turns{};
   Usage usage{};  // Beyond that of a process which runs no benchmark.
   bool can_take_turns = false;
-  std::optional<InstructionCount> count{};  // In place of all those.
+  std::optional<InstructionCount> count{};  // Either of these stands in place of all those.
+  std::optional<CodeTrace> trace{};
 
-  [[nodiscard]] bool IsTimed() const { return !count && result.outcome == Outcome::kTimed; }
-  [[nodiscard]] bool GaveNoTime() const { return !count && result.outcome != Outcome::kTimed; }
+  [[nodiscard]] bool IsARun() const { return !count && !trace; }
+  [[nodiscard]] bool IsTimed() const { return IsARun() && result.outcome == Outcome::kTimed; }
+  [[nodiscard]] bool GaveNoTime() const { return IsARun() && result.outcome != Outcome::kTimed; }
 };
 
 // Those of one row. The ones of a round stand together, the base's first.

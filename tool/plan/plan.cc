@@ -6,6 +6,7 @@
 
 #include "support/host.h"
 #include "tool/results/figures.h"
+#include "tool/results/machine.h"
 
 namespace spikebench {
 namespace {
@@ -102,10 +103,16 @@ void DividePlan(Plan& plan, const RunSettings& settings) {
   const double long_s =
       std::min(std::min(std::clamp(0.04 * own, 2.0, 12.0), budget_s / 10) / own, kPlainRunSeconds);
   const double cache_bytes = LastCacheBytes();
+  const bool has_one_core = AllowedCores().size() == 1;
+  const std::string sets_here = InstructionSets();
   for (Row& row : plan.rows) {
     row.error_share = kFalseAlarmsPerRun / static_cast<double>(plan.shard.count) / own;
     row.short_s = short_s;
     row.cache_bytes = cache_bytes;
+    row.has_one_core = has_one_core;
+    // The suite can be told to leave an instruction set out.
+    const std::string sets = TextOf(plan.parts[row.part].contexts[1], "instruction_sets");
+    row.has_avx512 = (sets.empty() ? sets_here : sets).starts_with("avx512");
     row.long_s = long_s < 3 * short_s ? 0 : long_s;
   }
 }

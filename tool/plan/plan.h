@@ -48,9 +48,14 @@ struct Row {
   bool is_judged = true;  // Or it is reported only if it fails.
   size_t shard = 1;
   double error_share = kFalseAlarmsPerRun;
-  double short_s = kShortRunSeconds;  // The length of a pair's runs.
-  double long_s = 0;                  // That of the runs which check them; 0 for none.
-  double cache_bytes = 32e6;          // The last cache of the machine that runs it.
+  double short_s = kShortRunSeconds;    // The length of a pair's runs.
+  double long_s = 0;                    // That of the runs which check them; 0 for none.
+  bool has_identical_programs = false;  // And libraries, byte for byte.
+
+  // Of the machine that runs it.
+  double cache_bytes = 32e6;
+  bool has_one_core = false;
+  bool has_avx512 = false;
 
   [[nodiscard]] const std::string& Name() const { return sides[1].benchmark.name; }
 

@@ -27,7 +27,8 @@ Context MachineHere() {
 
 ProgramUnderTest ProgramUnderTestOf(const std::string& name, Build build, const Policy& policy) {
   ProgramUnderTest tested{name, std::move(build), MachineHere()};
-  auto& [label, program, listing] = tested.build;
+  BenchmarkProgram& program = tested.build.program;
+  Listing& listing = tested.build.listing;
   listing = ListBenchmarks(program);
   if (!listing.breakdown.empty())
     throw KernelFailure(fmt::format("at its start {} {}", Shown(program.file), listing.breakdown));

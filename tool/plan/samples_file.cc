@@ -70,7 +70,8 @@ void RequireSound(bool holds) {
 SPIKEBENCH_NAMED(Outcome, "timed", "failed", "skipped")
 SPIKEBENCH_NAMED(Method, "pairs", "counts", "stored")
 SPIKEBENCH_NAMED(Pairing, "automatic", "together", "alternating")
-SPIKEBENCH_NAMED(Sharing, "together", "alternating", "apart", "turns", "counted")
+SPIKEBENCH_NAMED(Sharing, "together", "alternating", "apart", "turns", "counted", "traced")
+SPIKEBENCH_NAMED(Sameness, "unknown", "different", "same")
 SPIKEBENCH_NAMED(Cores, "one_of_several", "one_alone", "all")
 
 void to_json(Json& json, const Pattern& pattern) { json = pattern.Text(); }
@@ -109,12 +110,14 @@ SPIKEBENCH_STORED(ContextValue, text, is_json)
 SPIKEBENCH_STORED(Spread, stddev, repetitions)
 SPIKEBENCH_STORED(Benchmark, name, outcome, message, threads, samples, spread, label, hung,
                   broke_down, has_only_a_count, library_version)
-SPIKEBENCH_STORED(InstructionCount, instructions, iterations, functions, absence, resources)
+SPIKEBENCH_STORED(InstructionCount, instructions, iterations, functions, absence, resources,
+                  string_calls)
 SPIKEBENCH_STORED(ListedBenchmark, name, registered_name, slices, why_uncounted, on_gpu,
                   takes_turns, position)
 SPIKEBENCH_STORED(Invocation, benchmark, runs, known, count)
 SPIKEBENCH_STORED(Row, sides, methods, part, samples, samples_if_stored, is_judged, shard,
-                  error_share, short_s, long_s, cache_bytes)
+                  error_share, short_s, long_s, has_identical_programs, cache_bytes, has_one_core,
+                  has_avx512)
 SPIKEBENCH_STORED(Part, name, sources, contexts, not_comparable, why_no_ratio, is_on_one_side,
                   is_gpu_code)
 SPIKEBENCH_STORED(ShardId, number, count)
@@ -124,8 +127,9 @@ SPIKEBENCH_STORED(Plan, shard, subject, policy, base_policy, policy_file, policy
 SPIKEBENCH_STORED(SamplingMode, sharing, cores, length_s, in_order, is_probe)
 SPIKEBENCH_STORED(Turn, iterations, real_ns, cpu_ns)
 SPIKEBENCH_STORED(Usage, wall_s, peak_bytes, sleeps, threads)
+SPIKEBENCH_STORED(CodeTrace, sameness, detail, runs_avx512)
 SPIKEBENCH_STORED(Observation, side, round, layout, mode, position, result, turns, usage,
-                  can_take_turns, count)
+                  can_take_turns, count, trace)
 SPIKEBENCH_STORED(Cause, function, base_instructions, new_instructions)
 SPIKEBENCH_STORED(Diagnosis, base_instructions, new_instructions, causes, why, rerun, unit)
 // NOLINTEND(readability-identifier-naming,misc-use-internal-linkage,bugprone-macro-parentheses)
@@ -164,7 +168,7 @@ void ReadSamplesLine(const Json& line, RecordedRun& run) {
     if (line.contains("diagnosis")) line["diagnosis"].get_to(log.diagnoses[plan.rows.size() - 1]);
   } else {
     const Observation& one = log.rows.at(line.at("row")).emplace_back(line.get<Observation>());
-    RequireSound(one.side < 2 && (one.count || HasItsSamples(one.result)));
+    RequireSound(one.side < 2 && (!one.IsARun() || HasItsSamples(one.result)));
   }
 }
 

@@ -8,6 +8,7 @@
 #include "support/error.h"
 #include "support/text.h"
 #include "tool/programs/independence.h"
+#include "tool/programs/layouts.h"
 #include "tool/programs/valgrind.h"
 #include "tool/results/machine.h"
 
@@ -58,7 +59,22 @@ Context ListSelected(Build& build, double timeout_s, const RunSettings& settings
   return context;
 }
 
-void AddPrograms(Plan& plan, ProgramPair& pair, const RunSettings& settings) {
+// One side with layouts and the other without would not be comparable.
+void AddLayouts(Plan& plan, ProgramPair& pair) try {
+  for (Build* build : {&pair.base, &pair.now}) build->layouts = LinkLayouts(*build);
+  const size_t count = std::min(pair.base.layouts.size(), pair.now.layouts.size());
+  for (Build* build : {&pair.base, &pair.now}) build->layouts.resize(count);
+  AddOnce(plan.notes, fmt::format("Each side was linked in {} layouts, and a change counts only if "
+                                  "it holds across them.",
+                                  count));
+} catch (const UserError& error) {
+  pair.base.layouts.clear();
+  AddOnce(plan.notes, fmt::format("{} was measured in its one layout, as it cannot be linked "
+                                  "again: {}.",
+                                  pair.name, error.what()));
+}
+
+void AddPrograms(Plan& plan, ProgramPair& pair, bool is_identical, const RunSettings& settings) {
   auto& [name, base, now] = pair;
   const Context before = ListSelected(base, base.program.timeout_s, settings);
   if (!base.listing.breakdown.empty())
@@ -80,9 +96,13 @@ void AddPrograms(Plan& plan, ProgramPair& pair, const RunSettings& settings) {
       .not_comparable = WorkloadMismatch(before, after),
       .why_no_ratio = method == Method::kCounts ? "none of these benchmarks has a count" : "",
       .is_on_one_side = base.program.file.empty() || now.program.file.empty()};
+  if (method == Method::kPairs && !base.tree.empty() && !now.tree.empty() && !is_identical &&
+      now.listing.breakdown.empty())
+    AddLayouts(plan, pair);
   for (Row& row : AddPart(plan, part, {InvocationsOf(base), InvocationsOf(now)})) {
     if (part.not_comparable.empty()) row.methods = {method};
     row.samples_if_stored = kProcessesOfEachSide;
+    row.has_identical_programs = is_identical;
   }
 }
 
@@ -95,12 +115,13 @@ Plan PlanTwoBuilds(std::vector<ProgramPair> programs, const RunSettings& setting
   Plan plan{.policy = settings.policy};
   size_t identical = 0;
   for (ProgramPair& pair : programs) {
-    for (const std::string& warning : SeparateSides(pair.base.program, pair.now.program)) {
+    const std::vector<std::string> warnings = SeparateSides(pair.base.program, pair.now.program);
+    for (const std::string& warning : warnings) {
       // Most changes leave some of a project's programs as they were.
       if (warning != kIdenticalSides || ++identical == programs.size())
         AddOnce(plan.warnings, warning);
     }
-    AddPrograms(plan, pair, settings);
+    AddPrograms(plan, pair, std::ranges::count(warnings, kIdenticalSides) > 0, settings);
   }
   if (plan.rows.empty()) throw UserError(NameFilter(settings.policy).WhyEmpty());
   if (std::getenv("BENCHMARK_FILTER") != nullptr)

@@ -19,6 +19,8 @@ namespace spikebench {
 namespace {
 
 constexpr const char* kResultsFile = "results.json";
+constexpr size_t kStepOfPadding = 37;
+constexpr size_t kMostPadding = 509;
 
 // What the program itself had to say, which the library's preamble and advice would hide.
 std::string WithoutLibraryText(std::string errors) {
@@ -51,16 +53,19 @@ int OpenPausingPipe(const TemporaryFolder& folder) {
                   "; set TMPDIR to another folder");
 }
 
+}  // namespace
+
 // A minimum time with no unit is the one form that every version of the library takes.
-Launch LaunchFor(const BenchmarkProgram& program, const Request& request, const Path& folder,
-                 int pipe) {
+Launch LaunchFor(const BenchmarkProgram& program, const Request& request, const Path& folder) {
+  // This gives the arguments and the environment another length. A static program has nothing else
+  // to move its stack and its heap.
+  const std::string padding(request.layout.value_or(0) * kStepOfPadding % kMostPadding, '/');
   std::vector<std::string> patterns;
   for (const ListedBenchmark& benchmark : request.benchmarks)
     patterns.push_back(ExactPattern(benchmark.registered_name));
   std::vector<std::string> settings = {
       "filter=" + Join(patterns, "|"), fmt::format("repetitions={}", request.repetitions),
-      fmt::format("out={}{}/{}", folder.string(), std::string(request.padding, '/'), kResultsFile),
-      "out_format=json"};
+      fmt::format("out={}{}/{}", folder.string(), padding, kResultsFile), "out_format=json"};
   if (request.min_time_s) settings.push_back(fmt::format("min_time={:.9f}", *request.min_time_s));
   Launch launch = LaunchOf(program, settings, request.benchmarks.front().arguments);
   if (request.seat) launch.command.push_back("--turns=" + Spell(*request.seat));
@@ -68,17 +73,22 @@ Launch LaunchFor(const BenchmarkProgram& program, const Request& request, const 
   launch.core = request.core;
   launch.count_threads = request.count_threads;
   launch.keeps_output = false;
-  launch.signalling_descriptor = pipe;
-  if (patterns.size() > 1 && pipe < 0) launch.progress_file = folder / kResultsFile;
+  if (patterns.size() > 1 && !request.pauses) launch.progress_file = folder / kResultsFile;
   return launch;
 }
 
-}  // namespace
+Launch BenchmarkProcess::Prepare(const BenchmarkProgram& program) {
+  Launch launch = LaunchFor(program, request_, folder_.Where());
+  launch.signalling_descriptor = pipe_.number;
+  if (request_.layout)
+    preloads_.AddTo(launch, folder_.Where(), *request_.layout, request_.sets_calendar);
+  return launch;
+}
 
 BenchmarkProcess::BenchmarkProcess(const BenchmarkProgram& program, Request request)
     : request_(std::move(request)),
       pipe_(request_.pauses ? OpenPausingPipe(folder_) : -1),
-      child_(LaunchFor(program, request_, folder_.Where(), pipe_.number)) {
+      child_(Prepare(program)) {
   WarnOfOtherRuns();
 }
 

@@ -3,6 +3,7 @@
 
 #include "support/turns.h"
 #include "tool/programs/benchmark_program.h"
+#include "tool/programs/preload.h"
 
 namespace spikebench {
 
@@ -24,7 +25,8 @@ struct Request {
   int repetitions = 1;
   std::optional<int> core{};
   bool count_threads = false;
-  size_t padding = 0;                // Bytes added to the arguments, which moves the stack.
+  std::optional<size_t> layout{};    // Of its stack, its heap and its environment.
+  bool sets_calendar = false;        // The date then follows the layout too.
   std::optional<Seat> seat{};        // It takes turns with another process.
   std::vector<std::string> under{};  // A command that runs the program, such as Valgrind.
   bool pauses = false;               // Before its first benchmark, and after each.
@@ -37,6 +39,9 @@ struct Measured {
   Context context{};
   Usage usage{};
 };
+
+// Its results go into `folder`.
+Launch LaunchFor(const BenchmarkProgram& program, const Request& request, const Path& folder);
 
 class BenchmarkProcess {
  public:
@@ -52,11 +57,13 @@ class BenchmarkProcess {
   Measured Finish(bool is_abandoned = false);
 
  private:
+  Launch Prepare(const BenchmarkProgram& program);
   void ReadPipe();
 
   Request request_;
   TemporaryFolder folder_;
   Descriptor pipe_;
+  Preloads preloads_;
   Child child_;
   std::string text_;
   size_t reported_bytes_ = 0;

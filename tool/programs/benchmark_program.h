@@ -1,6 +1,7 @@
 // Any Google Benchmark program, driven through the library's own flags.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct BenchmarkProgram {
   SteadyClock::time_point deadline = SteadyClock::time_point::max();  // Of every run.
   std::vector<std::string> variables{};  // Each is NAME=VALUE, for its environment.
   bool takes_flags = true;  // Or its main() refuses them, and only the variables reach the library.
+  std::shared_ptr<const TemporaryFolder> home{};  // Of a stand-in, whose files last as long as it.
 };
 
 // A program may register one name twice. The second is then called "NAME #2".
@@ -57,6 +59,8 @@ struct Build {
   std::string label;
   BenchmarkProgram program;
   Listing listing{};
+  Path tree{};                              // Where the gate has built it; empty if it has not.
+  std::vector<BenchmarkProgram> layouts{};  // The same code at other addresses, if any.
 };
 
 // A line for a shell that runs just this benchmark.

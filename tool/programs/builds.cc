@@ -10,6 +10,7 @@
 #include "support/terminal.h"
 #include "support/text.h"
 #include "tool/programs/checkout.h"
+#include "tool/programs/link_record.h"
 #include "tool/programs/snapshot.h"
 
 namespace spikebench {
@@ -77,7 +78,7 @@ void Builds::Follow(Recipe recipe) {
   recipe_ = std::move(recipe);
   // A build holds its own path, such as that of its libraries, so it cannot be moved.
   recipe_hash_ = ShortHash(Join({recipe_.command, Join(recipe_.data, "\n"), DescribeToolchain(),
-                                 DescribeCheckout(repository_.Root()), cache_},
+                                 DescribeCheckout(repository_.Root()), cache_ / "linkers"},
                                 "\n"));
 }
 
@@ -89,17 +90,26 @@ void Builds::Build(const Path& tree, const std::string& what) const {
   const Path log = fs::absolute(Beside(tree, ".log"));
   PrintMessage(fmt::format("Building {}, with its output in {}", what, Shown(fs::proximate(log))));
   const std::string script = "exec >\"$1\" 2>&1 && shift\n" + recipe_.command;
-  Exit exit = RunToEnd(
-      {.command = WithoutGitHookVariables({"sh", "-c", script, "sh", log}), .folder = tree});
+  const auto build_with = [&](const std::vector<std::string>& variables) {
+    return RunToEnd({.command = WithoutGitHookVariables({"sh", "-c", script, "sh", log}),
+                     .folder = tree,
+                     .variables = variables});
+  };
+  Exit exit =
+      build_with(VariablesThatRecordLinks(fs::absolute(tree), fs::absolute(cache_ / "linkers")));
+  if (!exit.failure.empty() && HasMissedALinker(tree)) exit = build_with({});
   if (!exit.failure.empty()) {
     exit.output = FromFirstError(log);
     throw UserError(fmt::format("the build of {} {}\nIts whole output is in {}", what,
                                 DescribeFailure(exit, kLinesShown, "\n  "), Shown(log)));
   }
-  if (ProgramsIn(tree, recipe_.programs).empty()) {
+  std::vector<Path> programs = ProgramsIn(tree, recipe_.programs);
+  if (programs.empty()) {
     throw UserError(fmt::format("the build of {} left no {} in {}; is --program right?", what,
                                 Printable(Join(recipe_.programs, " or ")), Shown(tree)));
   }
+  for (Path& program : programs) program = tree / program;
+  ForgetOldLinks(tree, programs);
 }
 
 Path Builds::OfCommit(const std::string& commit) {
@@ -139,7 +149,7 @@ void Builds::ForgetOldTrees() const {
   }
   std::ranges::sort(logs, std::greater(), [](const auto& log) { return log.last_write_time(); });
   for (size_t i = kTreesKept; i < logs.size(); ++i) {
-    for (const char* extension : {".built", ".files", "", ".log"}) {
+    for (const char* extension : {".built", ".files", ".links", "", ".log"}) {
       fs::remove_all(Path(logs[i].path()).replace_extension(extension));
     }
   }

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "support/text.h"
+#include "tool/programs/preload.h"
 
 namespace spikebench {
 namespace {
@@ -80,6 +81,7 @@ std::optional<CallgrindDump> ReadDump(const Path& file) {
   std::vector<std::string> events;
   std::string object;
   std::string function;
+  bool calls_a_string_routine = false;
   std::ifstream lines(file);
   for (std::string line; std::getline(lines, line);) {
     if (line.starts_with("totals:")) return dump;
@@ -90,9 +92,12 @@ std::optional<CallgrindDump> ReadDump(const Path& file) {
     if (line.starts_with("fn="))
       function = line.starts_with("fn=0x") ? "code without a symbol in " + object
                                            : ShortFunctionName(line.substr(3));
+    if (line.starts_with("cfn=")) calls_a_string_routine = IsStringRoutine(line.substr(4));
     if (line.starts_with("calls=")) {
+      if (calls_a_string_routine) dump.totals.string_calls += std::strtod(&line[6], nullptr);
       std::getline(lines, line);  // The cost of the call, which the callee has too.
-    } else if (!line.empty() && std::isdigit(static_cast<unsigned char>(line[0])) != 0) {
+    } else if (object != kCalendarLibrary && !line.empty() &&
+               std::isdigit(static_cast<unsigned char>(line[0])) != 0) {
       AddCosts(line, events, function, dump.totals);
     }
   }

@@ -4,30 +4,13 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <cstring>
 #include <fstream>
 #include <set>
 
 #include "support/error.h"
 #include "support/text.h"
 
-#ifdef __linux__
-#include <link.h>
-#endif
-
 namespace spikebench {
-namespace {
-
-// Zeros where the file is too short.
-template <class Record>
-Record RecordAt(const std::string& bytes, size_t offset) {
-  Record record{};
-  if (offset < bytes.size() && sizeof record <= bytes.size() - offset)
-    std::memcpy(&record, bytes.data() + offset, sizeof record);
-  return record;
-}
-
-}  // namespace
 
 bool IsBelow(const Path& file, const Path& folder) {
   return std::ranges::mismatch(folder, file).in1 == folder.end();
@@ -63,22 +46,6 @@ void PreferLibrariesIn(std::vector<std::string> folders, BenchmarkProgram& progr
   const char* inherited = std::getenv("LD_LIBRARY_PATH");
   if (inherited != nullptr && *inherited != '\0') folders.emplace_back(inherited);
   program.variables.push_back("LD_LIBRARY_PATH=" + Join(folders, ":"));
-}
-
-void WeakenSearchPath([[maybe_unused]] std::string& bytes) {
-#ifdef __linux__
-  const auto file = RecordAt<ElfW(Ehdr)>(bytes, 0);
-  for (size_t i = 0; i < file.e_phnum; ++i) {
-    const auto segment = RecordAt<ElfW(Phdr)>(bytes, file.e_phoff + i * sizeof(ElfW(Phdr)));
-    if (segment.p_type != PT_DYNAMIC) continue;
-    for (size_t at = segment.p_offset;; at += sizeof(ElfW(Dyn))) {
-      auto entry = RecordAt<ElfW(Dyn)>(bytes, at);
-      if (entry.d_tag == DT_NULL) break;
-      if (entry.d_tag == DT_RPATH) entry.d_tag = DT_RUNPATH;
-      std::memcpy(bytes.data() + at, &entry, sizeof entry);
-    }
-  }
-#endif
 }
 
 std::string CompilersOf(const Path& file) {

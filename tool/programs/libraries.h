@@ -17,9 +17,6 @@ std::vector<Path> OwnLibrariesOf(const BenchmarkProgram& program);
 // Makes the loader look in these folders first.
 void PreferLibrariesIn(std::vector<std::string> folders, BenchmarkProgram& program);
 
-// Turns an ELF file's RPATH into a RUNPATH, over which LD_LIBRARY_PATH takes precedence.
-void WeakenSearchPath(std::string& bytes);
-
 // Such as "gcc 12.2.0", from the marks that compilers leave in the file. Empty if there is none.
 std::string CompilersOf(const Path& file);
 

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
 #include <map>
 
 #include "support/error.h"
 #include "support/text.h"
+#include "tool/programs/elf_file.h"
 #include "tool/programs/libraries.h"
 
 namespace spikebench {
@@ -30,16 +30,6 @@ Path ProgramCacheFolder() {
   if (home == nullptr || *home != '/')
     throw UserError("neither XDG_CACHE_HOME nor HOME names a folder");
   return Path(home) / ".cache/spikebench/programs";
-}
-
-// A program with debug information can be larger than any file that ReadFile() takes.
-std::string BytesOf(const Path& file) {
-  std::error_code error;
-  std::string bytes(fs::is_regular_file(file, error) ? fs::file_size(file, error) : 0, '\0');
-  if (!std::ifstream(file, std::ios::binary)
-           .read(bytes.data(), static_cast<std::streamsize>(bytes.size())))
-    throw UserError(Shown(file) + " cannot be read");
-  return bytes;
 }
 
 std::string ManifestLine(const std::string& bytes, const Path& file) {

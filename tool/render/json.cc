@@ -29,6 +29,7 @@ Json FindingAsJson(const Finding& finding) {
   if (!finding.label.empty()) row["label"] = finding.label;
   if (!finding.program.empty()) row["program"] = finding.program;
   if (finding.accepted) row["accepted"] = true;
+  if (finding.moved) row["moved"] = true;
   if (IsSuspect(finding)) row["suspect"] = true;
   if (IsBorderline(finding)) row["borderline"] = true;
   if (!finding.rate.empty()) row["rate"] = finding.rate;

@@ -50,6 +50,7 @@ std::string DescribeChange(const CounterChange& change) {
 // As the last line counts it.
 std::string KindOfRow(const Finding& finding) {
   if (OnlyACounterFails(finding)) return "with a worse counter";
+  if (finding.moved) return "moved";
   if (HasLostItsCount(finding)) return "that can no longer be counted";
   if (LacksACount(finding)) return "without a count";
   if (IsSuspect(finding)) return "suspect";
@@ -100,6 +101,7 @@ std::string Sensitivity(const Comparison& comparison) {
 
 std::string VerdictText(const Finding& finding) {
   if (OnlyACounterFails(finding)) return "worse";
+  if (finding.moved) return "moved";
   if (IsSuspect(finding)) return "suspect";
   if (IsBorderline(finding)) return "borderline";
   return fmt::format("{}{}", Name(finding.change), finding.accepted ? " (accepted)" : "");
@@ -123,7 +125,8 @@ std::string ChangeText(const Finding& finding) {
 
 std::string IntervalText(const Finding& finding) {
   if (!finding.ratio || finding.ratio->low <= 0) return "";
-  if (finding.method == Method::kCounts) return "exact";
+  if (finding.method == Method::kCounts && finding.ratio->low == finding.ratio->high)
+    return "exact";
   return AsChange(finding.ratio->low) + " to " + AsChange(finding.ratio->high);
 }
 
@@ -136,6 +139,7 @@ std::string Remarks(const Finding& finding) {
   std::vector<std::string> remarks;
   if (IsBorderline(finding))
     remarks.emplace_back("surely slower, but perhaps within the threshold");
+  if (finding.moved) remarks.emplace_back("its code and data are the same but for their addresses");
   if (!finding.rate.empty() && finding.ratio) {
     remarks.push_back(fmt::format("judged by {}, which changed by {}", finding.rate,
                                   AsChange(1 / finding.ratio->value)));

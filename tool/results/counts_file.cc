@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "support/error.h"
+#include "support/pattern.h"
 #include "support/text.h"
 #include "tool/results/baseline_store.h"
 #include "tool/results/machine.h"
@@ -79,6 +80,11 @@ bool ReadCountsLine(const std::string& line, Counts& counts, InstructionCount*& 
 }
 
 }  // namespace
+
+bool IsStringRoutine(const std::string& function) {
+  static const Pattern routine("^__(w?mem|rawmem|str|stp|wcs)[a-z]*_(s+se|avx|evex|erms)");
+  return function.starts_with("__") && routine.Finds(function);
+}
 
 Path CountsFile(const Path& baselines, const std::string& program, const std::string& toolchain) {
   return baselines / "counts" /

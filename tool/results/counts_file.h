@@ -23,7 +23,12 @@ struct InstructionCount {
 
   // Only a GPU kernel's machine code has these, and its instructions are those of one update.
   std::map<std::string, double> resources{};
+
+  double string_calls = 0;  // Of the routines that IsStringRoutine() knows. It is not stored.
 };
+
+// One of glibc's, whose instructions depend on where its bytes lie.
+bool IsStringRoutine(const std::string& function);
 
 inline constexpr std::array kGpuResources = {"registers", "spills", "shared_bytes"};
 

@@ -7,8 +7,6 @@
 namespace spikebench {
 namespace {
 
-constexpr size_t kMostPadding = 512;
-
 // A GPU's own timer does not see the host's noise, and its clock moves both ways. So its sample is
 // the median over at least 50 ms.
 constexpr int kSlicesOnGpu = 7;
@@ -56,8 +54,13 @@ std::vector<size_t> RowsOfSeat(const Plan& plan, const std::vector<RowState>& st
 RoundSeat MakeSeat(const Round& round, const Row& first, size_t side,
                    const std::vector<size_t>& rows) {
   const SamplingMode& mode = round.mode;
-  RoundSeat seat{side, rows, first.sides[side].build->program};
+  const Build& build = *first.sides[side].build;
+  RoundSeat seat{side, rows, build.program};
+  // A failure is first met in the program that its author can run.
+  if (!build.layouts.empty() && !mode.is_probe && mode.sharing != Sharing::kTraced)
+    seat.program = build.layouts[round.layout % build.layouts.size()];
   Request& request = seat.request;
+  request.layout = round.layout;
   for (const size_t row : rows)
     request.benchmarks.push_back(round.plan->rows[row].sides[side].benchmark);
   if (mode.length_s < kPlainRunSeconds) request.min_time_s = mode.length_s;
@@ -92,14 +95,13 @@ bool CanShareARound(const Row& a, const NextRound& of_a, const Row& b, const Nex
 }
 
 Round MakeRound(const Plan& plan, const std::vector<RowState>& states,
-                const std::vector<size_t>& wanted, int core, std::mt19937& random) {
+                const std::vector<size_t>& wanted, int core, size_t layout, std::mt19937& random) {
   const Row& first = plan.rows[wanted.front()];
   const NextRound& next = states[wanted.front()].next;
-  Round round{.plan = &plan, .mode = next.mode, .first = random() % 2, .core = core};
+  Round round{
+      .plan = &plan, .layout = layout, .mode = next.mode, .first = random() % 2, .core = core};
   for (const size_t side : SidesOf(next.seats))
     round.seats.push_back(MakeSeat(round, first, side, RowsOfSeat(plan, states, wanted, side)));
-  // Newer libraries turn address randomisation off, and one stack alignment would favour one side.
-  for (RoundSeat& seat : round.seats) seat.request.padding = random() % kMostPadding;
   if (const std::string variable = VariableOf(first, next); !variable.empty())
     round.seats.back().program.variables.push_back(variable);
   return round;

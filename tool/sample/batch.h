@@ -18,6 +18,6 @@ inline size_t BytesInAFilter(const ListedBenchmark& benchmark) {
 // A round for the wanted rows, which must be able to share it. It also has the rows that have to
 // run beside those.
 Round MakeRound(const Plan& plan, const std::vector<RowState>& states,
-                const std::vector<size_t>& wanted, int core, std::mt19937& random);
+                const std::vector<size_t>& wanted, int core, size_t layout, std::mt19937& random);
 
 }  // namespace spikebench

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <list>
+#include <span>
 
 #include "support/host.h"
 #include "support/terminal.h"
 #include "support/text.h"
 #include "tool/programs/callgrind_dump.h"
+#include "tool/results/figures.h"
 
 namespace spikebench {
 namespace {
@@ -29,6 +31,7 @@ std::vector<std::string> CallgrindCommand(const Path& folder, bool simulate) {
   const std::string file = (folder / "dump").string();
   std::vector<std::string> command = {
       Valgrind(),
+      "--command-line-only=yes",  // Neither VALGRIND_OPTS nor a .valgrindrc is meant for this.
       "--tool=callgrind",
       "--quiet",
       "--compress-strings=no",
@@ -71,6 +74,7 @@ class TimedRuns {
     };
     if (running_ > 0 && (!paused_ || run_.threads > 1)) {
       run_.totals.instructions += dump.totals.instructions;
+      run_.totals.string_calls += dump.totals.string_calls;
       run_.totals.cache_misses += dump.totals.cache_misses;
       run_.totals.memory_misses += dump.totals.memory_misses;
       run_.totals.branch_misses += dump.totals.branch_misses;
@@ -93,8 +97,8 @@ class TimedRuns {
 
 InstructionCount EachIteration(InstructionCount count, double iterations) {
   count.iterations = std::max(iterations, 1.0);
-  for (double* total :
-       {&count.instructions, &count.cache_misses, &count.memory_misses, &count.branch_misses})
+  for (double* total : {&count.instructions, &count.cache_misses, &count.memory_misses,
+                        &count.branch_misses, &count.string_calls})
     *total /= count.iterations;
   for (auto& [function, own] : count.functions) own /= count.iterations;
   return count;
@@ -149,21 +153,16 @@ class CountingJob {
     }
     std::vector<ListedBenchmark> benchmarks;
     for (const size_t index : batch) benchmarks.push_back(requests_[index].benchmark);
-    BenchmarkProgram program = last.program;
+    BenchmarkProgram program = SetUpForCounting(last.program, last.layout);
     program.timeout_s *= kSlowdownOfValgrind;
     program.deadline = limit_;
-    // Lazy binding would add to the first call, spinning threads to every one, and a warm-up adds
-    // runs.
-    program.variables.insert(program.variables.end(), {"LD_BIND_NOW=1", "OMP_WAIT_POLICY=passive",
-                                                       "BENCHMARK_MIN_WARMUP_TIME=0"});
-    std::erase_if(program.arguments, [](const std::string& word) {
-      return word.starts_with("--benchmark_min_warmup_time");
-    });
     folder_ = std::make_unique<TemporaryFolder>();
     runs_ = {};
     process_ = std::make_unique<BenchmarkProcess>(
         program, Request{.benchmarks = benchmarks,
                          .min_time_s = once ? kOneIterationSeconds : kEndlessSeconds,
+                         .layout = last.layout,
+                         .sets_calendar = true,
                          .under = CallgrindCommand(folder_->Where(), last.simulate)});
     if (once) return [this, batch] { return CollectEnded(batch); };
     return
@@ -172,11 +171,14 @@ class CountingJob {
 
   bool CollectEnded(const std::vector<size_t>& batch) {
     const bool is_done = process_->Process().IsDone();
-    const std::vector<TimedRuns::Run>& runs = runs_.Update(folder_->Where());
+    std::span<const TimedRuns::Run> runs = runs_.Update(folder_->Where());
     if (!is_done) return false;
     const std::vector<Benchmark> rows = process_->Finish().benchmarks;
     const bool all_timed =
         std::ranges::count(rows, Outcome::kTimed, &Benchmark::outcome) == std::ssize(batch);
+    // For a MemoryManager, the library ends with a run of at most 16 iterations.
+    if (all_timed && runs.size() > 1 && CounterOf(rows.back(), "allocs_per_iter"))
+      runs = runs.first(runs.size() - 1);
     if (rows.back().spread) {
       counts_[batch[0]] = {{.absence = "it reports only aggregates of runs of its own length"}};
     } else if (all_timed && !runs.empty() && (batch.size() == 1 || runs.size() == batch.size())) {
@@ -230,7 +232,7 @@ class CountingJob {
 // Starting Valgrind takes longer than counting one of the suite's kernels.
 bool ShareAProcess(const CountRequest& a, const CountRequest& b) {
   return a.benchmark.slices > 0 && b.benchmark.slices > 0 && a.iterations == 1 &&
-         b.iterations == 1 && a.program.file == b.program.file &&
+         b.iterations == 1 && a.program.file == b.program.file && a.layout == b.layout &&
          a.benchmark.arguments == b.benchmark.arguments;
 }
 
@@ -255,20 +257,24 @@ std::string WhyProgramCannotBeCounted(CountRequest request, SteadyClock::time_po
 
 }  // namespace
 
-std::vector<std::vector<InstructionCount>> CountRuns(const std::vector<CountRequest>& requests,
-                                                     SteadyClock::time_point limit) {
+std::vector<std::vector<InstructionCount>> InstructionCounter::CountRuns(
+    std::vector<CountRequest> requests, SteadyClock::time_point limit) {
   std::vector<std::vector<InstructionCount>> counts(requests.size(),
                                                     {{.absence = "the time for counting ended"}});
   const std::string no_valgrind = WhyCannotCount();
-  std::map<Path, std::string> obstacles;
   std::vector<std::vector<size_t>> batches;
   for (size_t i = 0; i < requests.size(); ++i) {
-    const CountRequest& request = requests[i];
+    CountRequest& request = requests[i];
     std::string absence = no_valgrind.empty() ? request.benchmark.why_uncounted : no_valgrind;
+    if (absence.empty()) {
+      const auto [program, is_new] = readable_.try_emplace(request.program.file);
+      if (is_new) program->second = ReadableByValgrind(request.program);
+      request.program = program->second;
+    }
     if (absence.empty() && request.iterations != 1) {
-      if (!obstacles.contains(request.program.file))
-        obstacles[request.program.file] = WhyProgramCannotBeCounted(request, limit);
-      absence = obstacles[request.program.file];
+      if (!obstacles_.contains(request.program.file))
+        obstacles_[request.program.file] = WhyProgramCannotBeCounted(request, limit);
+      absence = obstacles_[request.program.file];
     }
     if (!absence.empty()) {
       counts[i] = {{.absence = absence}};
@@ -278,15 +284,11 @@ std::vector<std::vector<InstructionCount>> CountRuns(const std::vector<CountRequ
       batches.push_back({i});
     }
   }
-  size_t total = 0;
   std::list<CountingJob> jobs;
   for (const std::vector<size_t>& batch : batches) {
-    total += batch.size();
     for (std::vector<size_t>& hand : Dealt(batch))
       jobs.emplace_back(requests, counts, std::move(hand), limit);
   }
-  if (total > 0)
-    PrintMessage("Counting instructions in " + CountOf(total, "run") + " under Valgrind.");
   const auto all = static_cast<double>(jobs.size());
   const int at_once =
       WithinCpuQuota(static_cast<int>(std::min(AllowedCores().size(), kMostProcessesAtOnce)));
@@ -298,8 +300,8 @@ std::vector<std::vector<InstructionCount>> CountRuns(const std::vector<CountRequ
   return counts;
 }
 
-std::vector<InstructionCount> CountInstructions(const std::vector<CountRequest>& requests,
-                                                SteadyClock::time_point limit) {
+std::vector<InstructionCount> InstructionCounter::Count(const std::vector<CountRequest>& requests,
+                                                        SteadyClock::time_point limit) {
   std::vector<InstructionCount> counts;
   for (std::vector<InstructionCount>& runs : CountRuns(requests, limit))
     counts.push_back(std::move(runs.back()));

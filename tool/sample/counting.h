@@ -14,18 +14,26 @@ struct CountRequest {
   BenchmarkProgram program;
   ListedBenchmark benchmark;
   double iterations = 0;  // Those of the count that this is to be compared with; 0 chooses.
+  size_t layout = 0;      // Of the stack, the heap, the environment and the calendar.
   bool simulate = false;  // Caches and branch prediction.
 };
 
-// For each request, a count of each run that the library made, the longest last. One that cannot be
-// counted, as without Valgrind, has a single count that gives the reason.
-std::vector<std::vector<InstructionCount>> CountRuns(
-    const std::vector<CountRequest>& requests,
-    SteadyClock::time_point limit = SteadyClock::time_point::max());
+// It remembers what it has found out about each program.
+class InstructionCounter {
+ public:
+  // For each request, a count of each run that the library made, the longest last. One that cannot
+  // be counted, as without Valgrind, has a single count that gives the reason.
+  std::vector<std::vector<InstructionCount>> CountRuns(std::vector<CountRequest> requests,
+                                                       SteadyClock::time_point limit);
 
-// The longest run of each.
-std::vector<InstructionCount> CountInstructions(
-    const std::vector<CountRequest>& requests,
-    SteadyClock::time_point limit = SteadyClock::time_point::max());
+  // The longest run of each.
+  std::vector<InstructionCount> Count(
+      const std::vector<CountRequest>& requests,
+      SteadyClock::time_point limit = SteadyClock::time_point::max());
+
+ private:
+  std::map<Path, BenchmarkProgram> readable_;
+  std::map<Path, std::string> obstacles_;
+};
 
 }  // namespace spikebench

@@ -17,6 +17,7 @@ struct RoundSeat {
 struct Round {
   const Plan* plan = nullptr;
   size_t number = 0;
+  size_t layout = 0;
   SamplingMode mode{};
   std::vector<RoundSeat> seats{};  // One or two, the base's first.
   size_t first = 0;                // The seat that begins.

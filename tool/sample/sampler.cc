@@ -9,8 +9,10 @@
 #include "support/host.h"
 #include "support/terminal.h"
 #include "support/text.h"
+#include "tool/programs/layouts.h"
 #include "tool/sample/batch.h"
 #include "tool/sample/counting.h"
+#include "tool/sample/tracer.h"
 #include "tool/verdict/judge.h"
 
 namespace spikebench {
@@ -20,6 +22,7 @@ constexpr int kMostJobs = 4;
 constexpr double kSecondsOfARound = 1;
 constexpr double kStartUpsInARound = 20;
 constexpr double kSecondsOfACount = 1;
+constexpr size_t kStatesOfALink = 1000;
 
 // Where the required rounds alone outlast the policy's budget, a little more settles the cheap
 // rows.
@@ -120,11 +123,30 @@ class Sampler {
       was_alone_ = IsAlone(rows.front());
       if (states_[rows.front()].next.mode.sharing == Sharing::kCounted) {
         CountRows(rows);
+      } else if (states_[rows.front()].next.mode.sharing == Sharing::kTraced) {
+        TraceRow(rows.front());
       } else {
         Start(rows);
       }
     }
     return !jobs_.empty();
+  }
+
+  // The link that these rows have had least often in such rounds, with any stack and heap.
+  size_t NextLayout(const std::vector<size_t>& wanted) {
+    const SamplingMode& mode = states_[wanted.front()].next.mode;
+    std::array<size_t, kLinkLayouts> uses{};
+    for (const size_t row : wanted) {
+      for (const Observation& one : log_.rows[row])
+        uses[one.layout % kLinkLayouts] += one.side == 1 && one.mode == mode ? 1 : 0;
+      for (const Job& job : jobs_) {
+        if (job.round.mode == mode && tickets_[row].running > 1)
+          uses[job.round.layout % kLinkLayouts] +=
+              static_cast<size_t>(std::ranges::count(job.wanted, row));
+      }
+    }
+    const auto least = static_cast<size_t>(std::ranges::min_element(uses) - uses.begin());
+    return least + kLinkLayouts * (random_() % kStatesOfALink);
   }
 
   void Start(const std::vector<size_t>& candidates) {
@@ -149,7 +171,8 @@ class Sampler {
     }
     std::ranges::shuffle(free_cores_, random_);
     Job& job = jobs_.emplace_back(
-        Job{MakeRound(plan_, states_, wanted, free_cores_.back(), random_), wanted});
+        Job{MakeRound(plan_, states_, wanted, free_cores_.back(), NextLayout(wanted), random_),
+            wanted});
     free_cores_.pop_back();
     job.round.number = ++log_.rounds;
     job.round.on_benchmark = [this](double seconds) {
@@ -199,7 +222,7 @@ class Sampler {
         continue;
       const size_t row = seat.rows[i];
       Observation& one = log_.rows[row].emplace_back(
-          Observation{seat.side, round.number, seat.request.padding, round.mode, i, results[last],
+          Observation{seat.side, round.number, round.layout, round.mode, i, results[last],
                       seen.turns, seen.usages[i], TakesTurns(seen.measured.context)});
       one.result.name = listed[i].name;
       is_news.try_emplace(row, true).first->second |= one.GaveNoTime();
@@ -210,34 +233,50 @@ class Sampler {
     log_.contexts[plan_.rows[seat.rows.front()].part][seat.side].merge(seen.measured.context);
   }
 
+  void TraceRow(size_t row) {
+    Round round = MakeRound(plan_, states_, {row}, free_cores_.back(), 0, random_);
+    for (RoundSeat& seat : round.seats) seat.program.deadline = deadline_;
+    const CodeTrace trace = tracer_.Run(round, plan_.rows[row]);
+    log_.rows[row].push_back({.side = round.seats.front().side,
+                              .round = ++log_.rounds,
+                              .mode = round.mode,
+                              .trace = trace});
+    AskVerdict(row);
+    Report();
+  }
+
   // Under a budget a few rows at a time are counted to the end, so that these have an answer.
   void CountRows(std::vector<size_t> rows) {
     std::erase_if(rows,
                   [&](size_t row) { return states_[row].next.mode.sharing != Sharing::kCounted; });
     if (limits_.budget_s && !plan_.rows[rows.front()].IsSelfContained())
       rows.resize(std::min(rows.size(), 2 * lanes_));
-    const auto side_of = [&](size_t row) {
-      return states_[row].next.seats == Seats::kNew ? 1U : 0U;
-    };
     std::vector<CountRequest> requests;
-    for (const size_t row : rows) {
-      const Invocation& side = plan_.rows[row].sides[side_of(row)];
-      requests.push_back({side.build->program, side.benchmark, states_[row].next.iterations});
-      // Another length of the environment moves the stack, as another machine would.
-      if (states_[row].next.sample > 0)
-        requests.back().program.variables.push_back("SPIKEBENCH_PADDING=" + std::string(1000, '.'));
+    std::vector<std::pair<size_t, size_t>> owners;  // The row and the side of each.
+    // Only requests of one layout can share a process, so those stand together.
+    for (size_t i = 0; i <= kAlignments; ++i) {
+      for (const size_t row : rows) {
+        const NextRound& next = states_[row].next;
+        if (i >= next.layouts.size()) continue;
+        const size_t side = owners.emplace_back(row, SidesOf(next.seats).front()).second;
+        const Invocation& counted = plan_.rows[row].sides[side];
+        requests.push_back(
+            {counted.build->program, counted.benchmark, next.iterations, next.layouts[i]});
+      }
     }
+    if (!std::exchange(has_counted_, true)) PrintMessage("Counting instructions under Valgrind.");
     Report();
-    const std::vector<InstructionCount> counts = CountInstructions(requests, deadline_);
+    const std::vector<InstructionCount> counts = counter_.Count(requests, deadline_);
     ++log_.rounds;
-    for (size_t i = 0; i < rows.size(); ++i) {
+    for (size_t i = 0; i < counts.size(); ++i) {
       if (!counts[i].absence.empty() && SteadyClock::now() >= deadline_) continue;
-      log_.rows[rows[i]].push_back({.side = side_of(rows[i]),
-                                    .round = log_.rounds,
-                                    .mode = {Sharing::kCounted},
-                                    .count = counts[i]});
-      AskVerdict(rows[i]);
+      log_.rows[owners[i].first].push_back({.side = owners[i].second,
+                                            .round = log_.rounds,
+                                            .layout = requests[i].layout,
+                                            .mode = {Sharing::kCounted},
+                                            .count = counts[i]});
     }
+    for (const size_t row : rows) AskVerdict(row);
   }
 
   void Report() {
@@ -286,11 +325,15 @@ class Sampler {
   bool was_alone_ = false;            // The last round that was started had the machine to itself.
   std::mt19937 random_{std::random_device()()};
 
+  InstructionCounter counter_;
+  Tracer tracer_;
+
   Progress progress_;
   SteadyClock::time_point last_report_;
   double benchmarks_s_ = 0;  // All that has been seen to run, for the rows that have not.
   double benchmarks_ = 0;
   bool has_warned_ = false;
+  bool has_counted_ = false;
 };
 
 }  // namespace

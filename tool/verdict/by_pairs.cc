@@ -5,9 +5,10 @@
 #include <limits>
 
 #include "support/text.h"
+#include "tool/verdict/across_layouts.h"
 #include "tool/verdict/agreement.h"
 #include "tool/verdict/gain.h"
-#include "tool/verdict/sequential_test.h"
+#include "tool/verdict/traces.h"
 
 namespace spikebench {
 namespace {
@@ -59,11 +60,12 @@ class PairedRow {
         entry != nullptr && !entry->lapsed)
       rules_.accepted_ratio = entry->max_ratio;
     for (const Observation& one : seen) spent_s_ += one.usage.wall_s;
+    is_noise_ = row.has_identical_programs && SamenessOfSides(seen) == Sameness::kSame;
     if (mode_.sharing == Sharing::kTurns) {
       rules_.fewest_pairs = kFewestPairsInTurns;
       if (state.kind != BenchmarkKind::kPlain) TrimUnlessItHidesACost();
     } else if (!row.IsSelfContained() && pairs_.size() >= kFewestPairs) {
-      if (probed.may_run_long) CheckLength();
+      if (probed.may_run_long && !is_noise_) CheckLength();
       if (!check_) CheckOrder(probed.length_s);
     }
     for (const size_t side : {0U, 1U}) {
@@ -103,6 +105,7 @@ class PairedRow {
       const bool is_ignored =
           test.is_open && !is_suspect && i > 0 && figures_[i].rate.empty() && cpu_is_minor_;
       if (is_ignored) continue;
+      depends_on_layout_ = depends_on_layout_ || test.depends_on_layout;
       is_slower =
           is_slower || (!test.is_open && Classify(test.ratio, rules_.threshold) == Change::kSlower);
       if (test.is_open) AskForPairs(test, is_suspect);
@@ -116,6 +119,8 @@ class PairedRow {
     state_.estimate = WorstOf(estimates, rules_.threshold);
     state_.estimate.note = Note();
   }
+
+  [[nodiscard]] const SamplingMode& Mode() const { return mode_; }
 
  private:
   // The pairs that chose a mode would bias its test, so only those after `round` count.
@@ -213,7 +218,12 @@ class PairedRow {
       for (const Pair& pair : pairs) logs.push_back(LogRatio(pair.samples, figure) - scale);
       return logs;
     };
-    if (!pairs_.empty() && !check_) return TestInSequence(logs_of(pairs_), rules_);
+    if (!pairs_.empty() && !check_) {
+      std::vector<PairInLayout> pairs;
+      for (const Pair& pair : pairs_)
+        pairs.push_back({LogRatio(pair.samples, figure) - scale, pair.layout});
+      return TestAcrossLayouts(pairs, rules_);
+    }
     double guess =
         LogRatio({state_.sides[0].samples.back(), state_.sides[1].samples.back()}, figure) - scale;
     if (!pairs_.empty()) guess = Median(logs_of(pairs_));
@@ -228,11 +238,11 @@ class PairedRow {
     const bool is_owed =
         check_ || pairs < rules_.fewest_pairs ||
         (test.alarm_tests == 0 && (seems_slower || mode_.sharing != Sharing::kTurns)) ||
-        (seems_slower && spent_s_ < kSecondsIfSeemsSlower);
+        (seems_slower && !is_noise_ && spent_s_ < kSecondsIfSeemsSlower);
     NextRound next{is_owed ? Need::kRequired : Need::kIfThereIsTime, check_.value_or(mode_)};
     next.priority = is_owed ? static_cast<double>(pairs) : (seems_slower ? 1 : 10) * spent_s_;
     // One suspect that is decided is worth more than many that are begun.
-    if (is_suspect && is_owed) next.need = Need::kUrgent;
+    if (is_suspect && is_owed && !is_noise_) next.need = Need::kUrgent;
     if (next.need == Need::kUrgent)
       next.priority = -test.ratio.value * static_cast<double>(1 + pairs);
     // A run in order serves every row that waits for one.
@@ -254,6 +264,7 @@ class PairedRow {
       notes.emplace_back("measured after the benchmarks before it, as it differs when run alone");
     if (mode_.length_s > row_.short_s)
       notes.emplace_back("measured in long runs, as short ones differ from a plain run");
+    if (depends_on_layout_) notes.emplace_back("it differs in some layouts, and not across them");
     AddOnce(notes, failures_.note);
     const bool is_alternated =
         mode_.sharing == Sharing::kAlternating || mode_.sharing == Sharing::kApart;
@@ -269,6 +280,8 @@ class PairedRow {
   TestRules rules_;
   std::vector<Figure> figures_;
   bool cpu_is_minor_ = false;
+  bool depends_on_layout_ = false;
+  bool is_noise_ = false;  // Both sides run the same programs on the same data.
   double spent_s_ = 0;
 
   SamplingMode mode_;
@@ -285,6 +298,7 @@ void AssessPairs(RowState& state, const Row& row, const Observations& seen, cons
                  const Failures& failures, const Probed& probed) {
   PairedRow paired(state, row, seen, policy, failures, probed);
   row.most_pairs > 0 ? paired.EstimateAGain() : paired.Test();
+  state.in_order = paired.Mode().in_order;
   state.estimate.method = Method::kPairs;
 }
 

@@ -29,7 +29,7 @@ Change Classify(const Ratio& ratio, double threshold) {
 }
 
 std::optional<double> Detectable(const Finding& finding) {
-  if (!finding.ratio || finding.ratio->low <= 0) return std::nullopt;
+  if (!finding.ratio || finding.ratio->low <= 0 || finding.is_unproven) return std::nullopt;
   return std::max(finding.threshold, finding.ratio->value / finding.ratio->low - 1);
 }
 
@@ -43,12 +43,14 @@ bool Fails(const Finding& finding) {
 
 bool IsSuspect(const Finding& finding) {
   // A policy may allow more than a suspect's ratio.
-  return finding.change == Change::kInconclusive && !finding.accepted && finding.ratio &&
+  return finding.change == Change::kInconclusive && !finding.accepted && !finding.moved &&
+         !finding.has_identical_sides && finding.ratio &&
          finding.ratio->value >= std::max(kSuspectRatio, 1 + finding.threshold);
 }
 
 bool IsBorderline(const Finding& finding) {
-  return finding.change == Change::kInconclusive && finding.ratio && finding.ratio->low > 1;
+  return finding.change == Change::kInconclusive && !finding.moved && finding.ratio &&
+         finding.ratio->low > 1 && finding.ratio->high > 1 + finding.threshold;
 }
 
 bool LacksACount(const Finding& finding) {
@@ -75,8 +77,10 @@ size_t Count(const Comparison& comparison, Change change) {
 }
 
 bool CouldHideASuspect(const Finding& finding) {
-  return finding.change == Change::kInconclusive &&
-         (!finding.ratio || finding.ratio->high >= kSuspectRatio);
+  if (finding.change != Change::kInconclusive || finding.moved) return false;
+  // Identical sides are unknown only for lack of time, never for their noise.
+  return !finding.ratio || (finding.has_identical_sides ? std::isinf(finding.ratio->high)
+                                                        : finding.ratio->high >= kSuspectRatio);
 }
 
 Verdict VerdictOf(const Comparison& comparison) {

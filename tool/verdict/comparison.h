@@ -69,6 +69,11 @@ struct Finding {
   double steps = 0;         // In an iteration of the suite's step workload, and 0 for any other.
   size_t row = 0;           // Its place in the plan, if the run had one.
   bool hung = false;
+  bool moved = false;  // Its time has changed, but its code and data have only other addresses.
+  bool has_identical_sides =
+      false;                   // Byte for byte, and no file that they read is known to differ.
+  bool is_unproven = false;    // Its ratio could not have shown every kind of slowdown.
+  bool runs_avx512 = false;    // Which cannot be counted.
   bool accepted = false;       // Slower, perhaps slower or missing, as the policy allows.
   std::string policy_entry{};  // What would accept this failure, as a member of the policy file.
 };

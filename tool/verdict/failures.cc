@@ -19,12 +19,12 @@ constexpr size_t kMostFailures = 16;
 template <class Predicate>
 size_t CountRuns(const Observations& seen, size_t side, const Predicate& holds) {
   return static_cast<size_t>(std::ranges::count_if(seen, [&](const Observation& one) {
-    return one.side == side && !one.count && std::invoke(holds, one);
+    return one.side == side && one.IsARun() && std::invoke(holds, one);
   }));
 }
 
 bool HasFailed(const Observation& one) {
-  return !one.count && one.result.outcome == Outcome::kFailed;
+  return one.IsARun() && one.result.outcome == Outcome::kFailed;
 }
 bool RanAlone(const Observation& one) {
   return one.mode.sharing == Sharing::kApart && !one.mode.in_order;
@@ -45,7 +45,7 @@ std::optional<Benchmark> LastingFailure(const Observations& seen, size_t side, b
   const Observation* first = nullptr;
   size_t in_a_row = 0;
   for (const Observation& one : seen) {
-    if (one.side != side || one.count) continue;
+    if (one.side != side || !one.IsARun()) continue;
     if (first == nullptr && one.GaveNoTime()) first = &one;
     if ((one.mode.sharing == Sharing::kApart || one.result.hung) &&
         (one.mode.in_order || !in_order))

@@ -50,6 +50,7 @@ void Annotate(Finding& finding, const Row& row, const RowState& state, const Par
     finding.change = Change::kInconclusive;
     finding.note = "the budget ended before its first run";
   }
+  finding.runs_avx512 = state.runs_avx512;
   if (part.is_gpu_code && finding.ratio)
     finding.diagnosis.why = {"To see its code: spikebench profile " + finding.name + " --asm"};
   // An acceptance would outlive the next save, and then allow as much again.
@@ -160,6 +161,21 @@ std::string DescribeLongRuns(const Plan& plan) {
       FormatDuration(1e9 * std::max(row->long_s, row->short_s)));
 }
 
+// A gap names its own remedy.
+std::string WhatWouldDecide(const Comparison& comparison) {
+  if (comparison.out_of_time) {
+    return "More time would decide it: raise --budget or the policy's seconds_per_benchmark, or "
+           "split the run with --shard.";
+  }
+  for (const Finding& finding : comparison.findings) {
+    if (!IsSuspect(finding) && !HasLostItsCount(finding)) continue;
+    return finding.method == Method::kPairs
+               ? "Another run would decide it, best on a quieter machine."
+               : "Times in pairs would decide it: spikebench gate --against REF";
+  }
+  return "";
+}
+
 }  // namespace
 
 std::vector<JudgedPart> JudgeParts(const Plan& plan, const Log& log) {
@@ -193,10 +209,8 @@ Comparison Combine(const Plan& plan, const std::vector<JudgedPart>& parts) {
   if (!comparison.out_of_time || VerdictOf(comparison) != Verdict::kUndecided)
     AddOnce(comparison.notes, DescribeLongRuns(plan));
   std::ranges::move(DescribeLimitsOfCounts(comparison), std::back_inserter(comparison.notes));
-  if (comparison.out_of_time && VerdictOf(comparison) == Verdict::kUndecided)
-    comparison.notes.emplace_back(
-        "More time would decide it: raise --budget or the policy's seconds_per_benchmark, or split "
-        "the run with --shard.");
+  if (VerdictOf(comparison) == Verdict::kUndecided)
+    AddOnce(comparison.notes, WhatWouldDecide(comparison));
   // A folder of baselines may serve several projects, so such a program is not surely missing.
   for (const std::string& name : plan.lost_programs)
     comparison.findings.push_back(

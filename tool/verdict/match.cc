@@ -150,7 +150,12 @@ Finding JudgeBenchmark(const Benchmark* base, const Benchmark& now, const Policy
   if (base->name != now.name) AddNote(finding, "was " + base->name);
   if (estimate.ratio) {
     finding.change = Classify(*estimate.ratio, finding.threshold);
-    if (finding.change <= Change::kInconclusive && estimate.ratio->value > 1)
+    finding.moved = estimate.moved;
+    finding.has_identical_sides = estimate.has_identical_sides;
+    finding.is_unproven = estimate.is_unproven && finding.change != Change::kSlower;
+    if (finding.moved || finding.is_unproven) {
+      finding.change = Change::kInconclusive;
+    } else if (finding.change <= Change::kInconclusive && estimate.ratio->value > 1)
       ApplyAcceptance(finding, *estimate.ratio, policy);
   }
   if (has_times && !now.id && finding.rate.empty() &&

@@ -19,6 +19,9 @@ struct Estimate {
   std::optional<double> usual_threshold{};  // The method's own, if it is not the policy's default.
   Diagnosis diagnosis{};
   std::vector<CounterChange> counter_changes{};  // Those that were counted with its instructions.
+  bool moved = false;
+  bool has_identical_sides = false;
+  bool is_unproven = false;  // The ratio cannot show that it is the same, or faster.
 };
 
 // Called for each benchmark that has a time on both sides.

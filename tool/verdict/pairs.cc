@@ -99,6 +99,7 @@ std::vector<Pair> PairsOf(const Row& row, const Observations& seen) {
       const BothSides<Sample> samples = {SampleOf(row, base), SampleOf(row, now)};
       pairs.push_back({now.round, now.mode, samples, samples});
     }
+    pairs.back().layout = now.layout;
   }
   return pairs;
 }

@@ -16,6 +16,8 @@ struct Pair {
 
   // Of a pair in turns: its samples without the turns that met a stall. Otherwise the same.
   BothSides<Sample> trimmed{};
+
+  size_t layout = 0;
 };
 
 // One for each round in which both sides gave a time.

@@ -8,6 +8,7 @@
 #include "tool/verdict/by_pairs.h"
 #include "tool/verdict/pairs.h"
 #include "tool/verdict/sequential_test.h"
+#include "tool/verdict/traces.h"
 
 namespace spikebench {
 namespace {
@@ -28,6 +29,8 @@ class RowAssessment {
   RowState Run() && {
     for (const size_t side : {0U, 1U}) state_.sides[side] = LatestOf(side);
     state_.own = state_.sides[1];
+    state_.in_order = failures_.needs_earlier;
+    state_.runs_avx512 = RunsAvx512(row_, seen_).value_or(false);
     // What never gives a time may still leave something that a later benchmark needs.
     state_.runs_apart = failures_.runs_apart && !failures_.outcomes[0] && !failures_.outcomes[1];
     state_.next = failures_.retry;
@@ -132,47 +135,95 @@ class RowAssessment {
     return state_.kind >= BenchmarkKind::kWaiting ? Describe(state_.kind) : "";
   }
 
-  // Without iterations to follow, a count is taken twice where it might not repeat.
-  std::optional<InstructionCount> CountOfSide(size_t side, double iterations) {
-    if (!WhyUncounted().empty()) return InstructionCount{.absence = WhyUncounted()};
+  [[nodiscard]] std::vector<InstructionCount> CountsOf(size_t side) const {
     std::vector<InstructionCount> counts;
     for (const Observation& one : seen_) {
       if (one.side == side && one.count) counts.push_back(*one.count);
     }
-    if (!counts.empty() &&
-        (!counts.back().absence.empty() || iterations > 0 || row_.IsSelfContained()))
-      return counts.back();
-    if (counts.size() > 1) {
-      const bool repeats =
-          std::abs(counts[1].instructions / counts[0].instructions - 1) <= kCountsRepeatWithin;
-      return repeats ? counts[0] : InstructionCount{.absence = "its count differs from run to run"};
+    return counts;
+  }
+
+  // The first of that many counts, of which the second repeats the first's layout.
+  std::optional<InstructionCount> CountOfSide(size_t side, double iterations, size_t wanted) {
+    if (!WhyUncounted().empty()) return InstructionCount{.absence = WhyUncounted()};
+    const std::vector<InstructionCount> counts = CountsOf(side);
+    for (const InstructionCount& count : counts) {
+      if (!count.absence.empty()) return count;
     }
+    if (counts.size() > 1 &&
+        std::abs(counts[1].instructions / counts[0].instructions - 1) > kCountsRepeatWithin)
+      return InstructionCount{.absence = "its count differs from run to run"};
+    if (counts.size() >= wanted) return counts[0];
     if (iterations == 0)
       iterations = counts.empty() ? (row_.IsSelfContained() ? 1 : 0) : counts[0].iterations;
+    std::vector<size_t> layouts;
+    for (size_t i = counts.size(); i < (iterations == 0 ? 1 : wanted); ++i)
+      layouts.push_back(std::max<size_t>(i, 1) - 1);
     Ask({.need = Need::kRequired,
          .mode = {Sharing::kCounted},
          .seats = side == 0 ? Seats::kBase : Seats::kNew,
-         .sample = counts.size(),
-         .iterations = iterations});
+         .iterations = iterations,
+         .layouts = layouts});
     return std::nullopt;
+  }
+
+  // A count to compare others with is taken twice where it might not repeat.
+  std::optional<InstructionCount> FirstCount(size_t side) {
+    return CountOfSide(side, 0, row_.IsSelfContained() ? 1 : 2);
   }
 
   // Returns false if the next method is to be tried.
   bool ByCounts() {
     std::optional<InstructionCount> base = row_.sides[0].count;
     if ((!base || base->absence.empty()) && !FindKind()) return true;
-    if (!base) base = CountOfSide(0, 0);
+    if (!base) base = FirstCount(0);
     if (!base) return true;
-    const std::optional<InstructionCount> now =
-        base->absence.empty() ? CountOfSide(1, base->iterations) : base;
-    if (now) state_.estimate = EstimateByCounts(*base, *now);
-    return !now || state_.estimate.ratio;
+    std::optional<InstructionCount> now =
+        base->absence.empty() ? CountOfSide(1, base->iterations, 1) : base;
+    if (!now) return true;
+    const double threshold = ThresholdFor(policy_, row_.Name(), kCountsThreshold);
+    Estimate estimate = EstimateByCounts(*base, *now);
+    if (const std::string cause = WhyCountsDoNotCompare(*base, *now, state_.own); !cause.empty()) {
+      estimate = EstimateByCounts({.absence = cause}, *now);
+    } else if (estimate.ratio && Classify(*estimate.ratio, threshold) != Change::kSame) {
+      // Only a count that has changed needs the other layouts.
+      now = CountOfSide(1, base->iterations, 1 + kAlignments);
+      if (!now) return true;
+      estimate = now->absence.empty() ? EstimateAcrossLayouts(*base, CountsOf(1), threshold)
+                                      : EstimateByCounts(*base, *now);
+    }
+    if (estimate.ratio && !RunsAvx512(row_, seen_))
+      return !Ask(TracedRound(state_, seen_, Seats::kNew));
+    state_.estimate = estimate;
+    if (!estimate.ratio) return false;
+    RecogniseMovedCode(state_, row_, seen_, threshold);
+    if (!RunsAvx512(row_, seen_).value_or(false)) return true;
+    state_.estimate.note = kCountedWithoutAvx512;
+    state_.estimate.is_unproven = true;
+    return Classify(*estimate.ratio, threshold) == Change::kSlower;
+  }
+
+  // Threads that take turns on one core never contend for a lock or a cache line.
+  [[nodiscard]] bool HasThreadsOnOneCore() const {
+    const bool has_helpers = PairingFor(policy_, row_.Name()) == Pairing::kTogether;
+    return row_.has_one_core && std::ranges::any_of(seen_, [&](const Observation& one) {
+             return one.IsTimed() &&
+                    (one.result.threads > 1 || TallyOf(one.result.samples[0]).threads_used > 1 ||
+                     (one.usage.threads > 1 && one.mode.sharing == Sharing::kApart &&
+                      !has_helpers));
+           });
   }
 
   bool ByPairs() {
     if (!has_base_) return false;
     if (FindKind()) AssessPairs(state_, row_, seen_, policy_, failures_, probed_);
     if (row_.samples == 0) state_.own = state_.sides[1];
+    if (row_.most_pairs > 0) return true;
+    RecogniseMovedCode(state_, row_, seen_, ThresholdFor(policy_, row_.Name()));
+    if (state_.estimate.ratio && HasThreadsOnOneCore()) {
+      state_.estimate.is_unproven = true;
+      state_.estimate.note = "its threads share one core, where they cannot slow each other down";
+    }
     return true;
   }
 
@@ -192,7 +243,7 @@ class RowAssessment {
 
   void Compare() {
     state_.estimate = {.note = "the baseline's program cannot run it", .method = Method::kPairs};
-    if (row_.saves_a_count && FindKind()) state_.count = CountOfSide(1, 0);
+    if (row_.saves_a_count && FindKind()) state_.count = FirstCount(1);
     if (state_.sides[0].outcome != Outcome::kTimed) return;
     if (const auto& lost = failures_.outcomes[0]; lost && EndsWithTheBase(lost->message)) return;
     for (const Method method : row_.methods) {

@@ -33,6 +33,7 @@ struct NextRound {
   size_t least_rounds = 1;         // At least so many more are needed for an answer.
   std::optional<size_t> sample{};  // Its number, for a process of the new side by itself.
   double iterations = 0;           // For a count: those of the one that it is to be compared with.
+  std::vector<size_t> layouts{};   // A count is wanted in each.
 };
 
 // From the most freedom in pairing to the least.
@@ -46,13 +47,16 @@ struct RowState {
   BothSides<double> safe_length_s{};
   bool runs_apart = false;
 
+  bool in_order = false;  // It is measured after the benchmarks before it.
+
   BothSides<Benchmark> sides{};             // Their outcomes, and the samples that are judged.
   Benchmark own{};                          // The new side's, for the run's own results.
   Estimate estimate{};                      // Stored times get their ratio from the whole part.
   std::optional<InstructionCount> count{};  // Of a row that is counted and not compared.
   std::string note{};                       // For the whole run.
-  bool is_unreached = false;                // The run ended before it gave a time.
-  bool has_lost_its_time = false;           // Both sides gave one at first, and now both fail.
+  bool runs_avx512 = false;
+  bool is_unreached = false;       // The run ended before it gave a time.
+  bool has_lost_its_time = false;  // Both sides gave one at first, and now both fail.
 
   // A failure that the base has too is not the change's doing.
   [[nodiscard]] bool HasFailed() const {

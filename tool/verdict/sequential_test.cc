@@ -9,12 +9,14 @@ namespace {
 constexpr int kInterimTests = 10;
 constexpr double kMostLastingLuck = 0.01;
 
-// Some luck lasts a whole run, such as where a program's pages lie in memory, and enough pairs would
-// prove it. So a change counts only once its interval has left a third of the threshold behind.
+// Some luck lasts a whole run, such as where a program's pages lie in memory, and enough pairs
+// would prove it. So a change counts only once its interval has left a third of the threshold
+// behind.
 Ratio AllowingForLastingLuck(Ratio ratio, double threshold) {
   const double luck = 1 + std::min(threshold / 3, kMostLastingLuck);
   if (ratio.value > 1 + threshold && ratio.low <= luck) ratio.low = std::min(ratio.low, 1.0);
-  if (ratio.value < 1 / (1 + threshold) && ratio.high >= 1 / luck) ratio.high = std::max(ratio.high, 1.0);
+  if (ratio.value < 1 / (1 + threshold) && ratio.high >= 1 / luck)
+    ratio.high = std::max(ratio.high, 1.0);
   return ratio;
 }
 

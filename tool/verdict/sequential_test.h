@@ -22,9 +22,10 @@ struct TestRules {
 };
 
 struct TestResult {
-  Ratio ratio;          // Of the interim test that decided, or else of all pairs.
-  bool is_open = true;  // More pairs could change the answer.
-  int alarm_tests = 0;  // The interim tests so far that could have called it slower.
+  Ratio ratio;                     // Of the interim test that decided, or else of all pairs.
+  bool is_open = true;             // More pairs could change the answer.
+  int alarm_tests = 0;             // The interim tests so far that could have called it slower.
+  bool depends_on_layout = false;  // It has changed in some layouts, and not across them.
 };
 
 // It tests only at fixed numbers of pairs, so that the false-alarm rate of all interim tests

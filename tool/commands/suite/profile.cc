@@ -124,7 +124,7 @@ std::optional<double> InstructionsPerUpdate(Subject subject, const HotLoop& loop
   subject.neurons = kNeurons;
   const std::string name = subject.BenchmarkName();
   const InstructionCount count =
-      CountInstructions({{subject.Program(), {name, name, {}, 1}}}).front();
+      InstructionCounter().Count({{subject.Program(), {name, name, {}, 1}}}).front();
   if (!count.absence.empty()) return std::nullopt;
   return count.instructions / kNeurons / subject.Traits().steps_per_iteration;
 }
