@@ -14,7 +14,7 @@ static void a(benchmark::State& state) { for (auto _ : state) state.SetIteration
 BENCHMARK(a)->UseManualTime();
 BENCHMARK_MAIN();
 """
-ALIGNED = '__attribute__((aligned(64), used)) int Aligned() { return 1; }\n'
+ALIGNED = "__attribute__((aligned(64), used)) int Aligned() { return 1; }\n"
 COST = r"""
 #include <cstdint>
 %s

@@ -51,6 +51,7 @@ struct Row {
   double short_s = kShortRunSeconds;    // The length of a pair's runs.
   double long_s = 0;                    // That of the runs which check them; 0 for none.
   bool has_identical_programs = false;  // And libraries, byte for byte.
+  bool has_layouts = false;             // Both sides were linked in several.
 
   // Of the machine that runs it.
   double cache_bytes = 32e6;

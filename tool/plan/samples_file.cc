@@ -116,8 +116,8 @@ SPIKEBENCH_STORED(ListedBenchmark, name, registered_name, slices, why_uncounted,
                   takes_turns, position)
 SPIKEBENCH_STORED(Invocation, benchmark, runs, known, count)
 SPIKEBENCH_STORED(Row, sides, methods, part, samples, samples_if_stored, is_judged, shard,
-                  error_share, short_s, long_s, has_identical_programs, cache_bytes, has_one_core,
-                  has_avx512)
+                  error_share, short_s, long_s, has_identical_programs, has_layouts, cache_bytes,
+                  has_one_core, has_avx512)
 SPIKEBENCH_STORED(Part, name, sources, contexts, not_comparable, why_no_ratio, is_on_one_side,
                   is_gpu_code)
 SPIKEBENCH_STORED(ShardId, number, count)

@@ -103,6 +103,7 @@ void AddPrograms(Plan& plan, ProgramPair& pair, bool is_identical, const RunSett
     if (part.not_comparable.empty()) row.methods = {method};
     row.samples_if_stored = kProcessesOfEachSide;
     row.has_identical_programs = is_identical;
+    row.has_layouts = !base.layouts.empty();
   }
 }
 

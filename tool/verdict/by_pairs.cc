@@ -235,10 +235,12 @@ class PairedRow {
   void AskForPairs(const TestResult& test, bool is_suspect) {
     const size_t pairs = pairs_.size();
     const bool seems_slower = test.ratio.value > 1 + rules_.threshold;
+    // Layouts can differ by far more than the threshold, and only many pairs even that out.
+    const bool may_hide_a_slowdown = row_.has_layouts && test.ratio.high > 1 + 2 * rules_.threshold;
     const bool is_owed =
         check_ || pairs < rules_.fewest_pairs ||
         (test.alarm_tests == 0 && (seems_slower || mode_.sharing != Sharing::kTurns)) ||
-        (seems_slower && !is_noise_ && spent_s_ < kSecondsIfSeemsSlower);
+        ((seems_slower || may_hide_a_slowdown) && !is_noise_ && spent_s_ < kSecondsIfSeemsSlower);
     NextRound next{is_owed ? Need::kRequired : Need::kIfThereIsTime, check_.value_or(mode_)};
     next.priority = is_owed ? static_cast<double>(pairs) : (seems_slower ? 1 : 10) * spent_s_;
     // One suspect that is decided is worth more than many that are begun.

@@ -1,4 +1,4 @@
-// Finds a kernel's best settings by paired contests. docs/tuning.md gives the method.
+// Finds a kernel's best settings by paired comparisons. docs/tuning.md gives the method.
 #pragma once
 
 #include "tool/suite/profile/subject.h"
