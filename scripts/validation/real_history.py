@@ -55,7 +55,16 @@ def gate(clone: Path, policy: Path, base: str, out: Path) -> None:
     if (out / "record.json").exists():
         return
     start = time.monotonic()
-    command = [BIN / "spikebench", "gate", "--against", base, "--policy", policy, "--out", out]
+    command: list[Any] = [
+        BIN / "spikebench",
+        "gate",
+        "--against",
+        base,
+        "--policy",
+        policy,
+        "--out",
+        out,
+    ]
     done = subprocess.run(command, cwd=clone, capture_output=True, text=True, check=False)
     record: dict[str, Any] = {"exit_code": done.returncode, "seconds": time.monotonic() - start}
     out.mkdir(parents=True, exist_ok=True)

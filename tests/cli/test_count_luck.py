@@ -126,7 +126,7 @@ class CountLuck(CompilingTest):
     def test_a_count_does_not_speak_for_avx512_code(self):
         if " avx512f" not in Path("/proc/cpuinfo").read_text():
             self.skipTest("it needs a processor with AVX-512")
-        wide = '[[gnu::noinline, gnu::target("avx512f")]] void Wide() { asm("vpxord %zmm0, %zmm0, %zmm0"); }'
+        wide = '[[gnu::noinline]] void Wide() { asm("vpxord %zmm0, %zmm0, %zmm0"); }'
         self.build("Work(1000)", outside=wide)
         self.save()
         self.assertEqual(self.row()["verdict"], "same")

@@ -94,6 +94,14 @@ class Layouts(RepositoryTest, CompilingTest):
                 sources = SOURCES.replace("aligned.cc", "") if "-flto" in command else SOURCES
                 self.assert_sees_only_the_change(f"{command} {sources}")
 
+    def test_an_archive_that_is_built_again_is_not_linked_again(self):
+        archive = "c++ -O2 -c cost.cc && ar rc libcost.a cost.o"
+        link = "c++ -DTOKEN=secret main.cc -L. -lcost -o bench -lbenchmark -lpthread"
+        answer = self.gate(f"{archive} && {link} && {archive}", 0.02, 1)
+        self.assertIn("changes libcost.a after linking", " ".join(answer["notes"]))
+        (variables, _) = self.repo.glob(".git/spikebench/*.links/*/variables")
+        self.assertNotIn("secret", variables.read_text())
+
     def test_a_program_that_cannot_be_linked_again_is_still_gated(self):
         answer = self.gate(f"c++ {SOURCES} && strip bench", 0.02, 1)
         self.assertIn("bench was measured in its one layout", " ".join(answer["notes"]))

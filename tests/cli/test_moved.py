@@ -19,9 +19,19 @@ PROGRAM = r"""
 #define KEPT __attribute__((noinline, used))
 #define CHOOSE(kind, now, base) (CHANGE == kind ? now : base)
 enum { kStruct = 1, kConstant, kTable, kText, kSetUp, kGlobal, kFixture, kLambda, kSeed, kRounding,
-       kSwitch, kThreadLocal, kPointee, kNeighbour, kNewBenchmark, kUnusedTable };
+       kSwitch, kThreadLocal, kPointee, kNeighbour, kUnusedTable, kBlob, kChoice };
 asm(".text\n.p2align 6\n.skip " PAD "\nMarker: ret\n.type Marker, @function\n.size Marker, 1");
 extern "C" __attribute__((visibility("hidden"))) void Marker();
+
+#ifndef BLOB
+#define BLOB "3"
+#endif
+asm(".section .rodata\nblob: .long 1, 2, " BLOB "\n.text");
+extern "C" __attribute__((visibility("hidden"))) const int blob[];
+KEPT static int First() { return 1; }
+KEPT static int Second() { return 2; }
+extern "C" auto Resolve() { return CHOOSE(kChoice, Second, First); }
+int Chosen() __attribute__((ifunc("Resolve")));
 
 struct Order { long price; char note[CHOOSE(kStruct, 56, 8)]; };
 static const int table[] = {1, 2, 3, CHOOSE(kTable, 5, 4)};
@@ -43,7 +53,7 @@ KEPT static double Work(const Order* orders, int i) {
     case 3: return strspn(reinterpret_cast<const char*>(orders), CHOOSE(kText, "abd", "abc"));
     case 4: return pointers[i % 2][1];
     case 5: return own++;
-    default: return global;
+    default: return global + blob[1] + blob[i % 3] + Chosen();
   }
 }
 KEPT static std::vector<Order> Orders() { return std::vector<Order>(Same(CHOOSE(kSetUp, 9, 8))); }
@@ -113,10 +123,10 @@ class Moved(CompilingTest):
 
     def test_any_change_to_what_it_uses_leaves_it_slower(self):
         self.build("base", 64)
-        kinds = "kStruct kConstant kTable kText kSetUp kSwitch kThreadLocal kPointee"
+        kinds = "kStruct kConstant kTable kText kSetUp kSwitch kThreadLocal kPointee kBlob kChoice"
         for change in kinds.split():
             with self.subTest(change):
-                self.build("new", 80, change)
+                self.build("new", 80, change, ['-DBLOB="4"'] if change == "kBlob" else [])
                 self.assert_slower()
 
     def test_so_does_a_start_up_that_reaches_it(self):

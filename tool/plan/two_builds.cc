@@ -59,19 +59,29 @@ Context ListSelected(Build& build, double timeout_s, const RunSettings& settings
   return context;
 }
 
-// One side with layouts and the other without would not be comparable.
-void AddLayouts(Plan& plan, ProgramPair& pair) try {
-  for (Build* build : {&pair.base, &pair.now}) build->layouts = LinkLayouts(*build);
-  const size_t count = std::min(pair.base.layouts.size(), pair.now.layouts.size());
-  for (Build* build : {&pair.base, &pair.now}) build->layouts.resize(count);
-  AddOnce(plan.notes, fmt::format("Each side was linked in {} layouts, and a change counts only if "
-                                  "it holds across them.",
-                                  count));
-} catch (const UserError& error) {
-  pair.base.layouts.clear();
-  AddOnce(plan.notes, fmt::format("{} was measured in its one layout, as it cannot be linked "
-                                  "again: {}.",
-                                  pair.name, error.what()));
+// Returns whether both sides were linked again. One with more layouts would not be comparable.
+bool AddLayouts(Plan& plan, ProgramPair& pair, bool is_identical) {
+  const auto make = [&](const auto& layouts_of) {
+    for (Build* build : {&pair.base, &pair.now}) build->layouts = layouts_of(*build);
+    const size_t count = std::min(pair.base.layouts.size(), pair.now.layouts.size());
+    for (Build* build : {&pair.base, &pair.now}) build->layouts.resize(count);
+    return count;
+  };
+  if (!pair.base.tree.empty() && !pair.now.tree.empty() && !is_identical) {
+    try {
+      AddOnce(plan.notes,
+              fmt::format("Each side was linked in {} layouts, and a change counts only "
+                          "if it holds across them.",
+                          make(LinkLayouts)));
+      return true;
+    } catch (const UserError& error) {
+      AddOnce(plan.notes, fmt::format("{} was measured in its one layout, as it cannot be linked "
+                                      "again: {}.",
+                                      pair.name, error.what()));
+    }
+  }
+  make(CopyLayouts);
+  return false;
 }
 
 void AddPrograms(Plan& plan, ProgramPair& pair, bool is_identical, const RunSettings& settings) {
@@ -96,14 +106,13 @@ void AddPrograms(Plan& plan, ProgramPair& pair, bool is_identical, const RunSett
       .not_comparable = WorkloadMismatch(before, after),
       .why_no_ratio = method == Method::kCounts ? "none of these benchmarks has a count" : "",
       .is_on_one_side = base.program.file.empty() || now.program.file.empty()};
-  if (method == Method::kPairs && !base.tree.empty() && !now.tree.empty() && !is_identical &&
-      now.listing.breakdown.empty())
-    AddLayouts(plan, pair);
+  const bool has_layouts = method == Method::kPairs && !part.is_on_one_side &&
+                           now.listing.breakdown.empty() && AddLayouts(plan, pair, is_identical);
   for (Row& row : AddPart(plan, part, {InvocationsOf(base), InvocationsOf(now)})) {
     if (part.not_comparable.empty()) row.methods = {method};
     row.samples_if_stored = kProcessesOfEachSide;
     row.has_identical_programs = is_identical;
-    row.has_layouts = !base.layouts.empty();
+    row.has_layouts = has_layouts;
   }
 }
 

@@ -3,8 +3,9 @@
 #include <dlfcn.h>
 #include <sys/time.h>
 
-#include <cstdlib>
 #include <ctime>
+
+#include "tool/preload/layout.h"
 
 namespace {
 
@@ -24,12 +25,8 @@ extern "C" int clock_gettime(clockid_t clock, timespec* moment) noexcept {
   const int status = systems_clock(clock, moment);
   if (status != 0 || (clock != CLOCK_REALTIME && clock != CLOCK_REALTIME_COARSE)) return status;
   long long now_ns = moment->tv_sec * kBillion + moment->tv_nsec;
-  if (shift_ns == 0) {
-    const char* layout = getenv("SPIKEBENCH_LAYOUT");
-    shift_ns = (kFirstSecond + kSecondsBetweenLayouts * (layout == nullptr ? 0 : atoi(layout))) *
-                   kBillion -
-               now_ns;
-  }
+  if (shift_ns == 0)
+    shift_ns = (kFirstSecond + kSecondsBetweenLayouts * LayoutOfThisProcess()) * kBillion - now_ns;
   now_ns += shift_ns;
   *moment = {now_ns / kBillion, now_ns % kBillion};
   return 0;

@@ -9,6 +9,12 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "tool/preload/layout.h"
+
+// The program may have another C library.
+#pragma weak mallinfo
+#pragma weak malloc_trim
+
 namespace {
 
 using Main = int (*)(int, char**, char**);
@@ -34,6 +40,7 @@ uintptr_t PlaceInPage(uintptr_t layout) { return 16 * (layout % 4) + 64 * Random
 uintptr_t TakeForGood(size_t bytes) { return reinterpret_cast<uintptr_t>(malloc(bytes)); }
 
 void ArrangeHeap(uintptr_t layout) {
+  if (&mallinfo == nullptr || &malloc_trim == nullptr) return;
   void* volatile first = malloc(1);
   free(first);
   // Its successor is only in glibc 2.33 and later.
@@ -64,8 +71,7 @@ void ArrangeHeap(uintptr_t layout) {
 #endif
 
 int ArrangeAndRun(int count, char** arguments, char** variables) {
-  const char* named = getenv("SPIKEBENCH_LAYOUT");
-  const auto layout = static_cast<uintptr_t>(named == nullptr ? 0 : atoi(named));
+  const uintptr_t layout = LayoutOfThisProcess();
   random_state = layout;
   const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   void* volatile gap = alloca(16 + (here - PlaceInPage(layout)) % kPage);

@@ -56,7 +56,7 @@ template <class Record>
 std::vector<Record> RecordsAt(std::string_view bytes, size_t offset, size_t size) {
   bytes = bytes.substr(std::min(offset, bytes.size()), size);
   std::vector<Record> records(bytes.size() / sizeof(Record));
-  if (!records.empty()) std::memcpy(records.data(), bytes.data(), records.size() * sizeof(Record));
+  bytes.copy(reinterpret_cast<char*>(records.data()), records.size() * sizeof(Record));
   return records;
 }
 

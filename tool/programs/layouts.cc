@@ -19,6 +19,7 @@ namespace {
 
 constexpr double kSecondsOfASlowLink = 1;
 constexpr size_t kMostLinksAtOnce = 4;
+constexpr uintmax_t kMostBytesCopied = 32 << 20;
 
 // Each pad starts on a cache line, so what follows it has the same alignment on both sides,
 // whatever came before. "R" keeps it under --gc-sections.
@@ -71,6 +72,11 @@ void RequireSuccess(const Exit& exit, const std::string& what) {
   if (!exit.failure.empty()) throw UserError(what + " " + DescribeFailure(exit, 1, ": "));
 }
 
+void RequireItRuns(const BenchmarkProgram& stand_in) {
+  RequireSuccess(RunToEnd(LaunchOf(stand_in, {"list_tests=true", "out="})),
+                 "in a temporary folder the program");
+}
+
 Path FileOfLayout(const LinkRecord& record, size_t layout) {
   return record.folder / fmt::format("layout-{}", layout);
 }
@@ -89,6 +95,7 @@ void LinkWhatIsLacking(const LinkRecord& record, size_t layouts) {
   for (size_t layout = 0; layout < layouts; ++layout) {
     const Path file = FileOfLayout(record, layout);
     if (std::filesystem::exists(file)) continue;
+    RequireUnchangedInputs(record);
     const Path pad = pads / std::to_string(layout);
     WriteAtomically(pads / "pad.s", PadOf(layout));
     RequireSuccess(RunToEnd({{"as", pads / "pad.s", "-o", pad}}), "the assembler");
@@ -123,9 +130,25 @@ std::vector<BenchmarkProgram> LinkLayouts(const Build& build) {
       replacements[file] = BytesOf(FileOfLayout(record, layout));
     layouts.push_back(StandInFor(build.program, files, std::move(replacements)));
   }
-  RequireSuccess(RunToEnd(LaunchOf(layouts.front(), {"list_tests=true", "out="})),
-                 "in a temporary folder the program");
+  RequireItRuns(layouts.front());
   return layouts;
+}
+
+std::vector<BenchmarkProgram> CopyLayouts(const Build& build) try {
+  const std::vector<Path> files = OwnFilesOf(build.program);
+  uintmax_t bytes = 0;
+  for (const Path& file : files) bytes += std::filesystem::file_size(file);
+  if (files.empty() || bytes > kMostBytesCopied) return {};
+  std::map<Path, std::string> copies;
+  for (const Path& file : files) copies[file] = BytesOf(file);
+  if (!copies.at(files.front()).starts_with("\177ELF")) return {};
+  std::vector<BenchmarkProgram> layouts;
+  for (size_t layout = 0; layout < kLinkLayouts; ++layout)
+    layouts.push_back(StandInFor(build.program, files, copies));
+  RequireItRuns(layouts.front());
+  return layouts;
+} catch (const UserError&) {
+  return {};
 }
 
 }  // namespace spikebench

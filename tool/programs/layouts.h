@@ -14,4 +14,9 @@ inline constexpr size_t kLinkLayouts = 8;
 // the build has made are linked again too. Throws UserError with the reason why it cannot.
 std::vector<BenchmarkProgram> LinkLayouts(const Build& build);
 
+// For a program that cannot be linked again. Where a file's pages lie in memory can make it 5%
+// slower for as long as they stay there, and each copy has other pages. None if it is too large, is
+// a script, or does not run as a copy.
+std::vector<BenchmarkProgram> CopyLayouts(const Build& build);
+
 }  // namespace spikebench

@@ -1,6 +1,7 @@
 #include "tool/programs/link_record.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -86,6 +87,8 @@ void Record(std::vector<std::string> command, const Path& links, double seconds)
   for (const char* name : kVariablesOfALink) {
     if (std::getenv(name) != nullptr) variables.push_back(name + ("=" + Inherited(name)));
   }
+  static const RE2 definition(R"('-D' '(?:[^']|'\\'')*' ?)", RE2::Latin1);  // It may be a secret.
+  for (std::string& variable : variables) RE2::GlobalReplace(&variable, definition, "");
   WriteAtomically(folder / "variables", Join(variables, {"\0", 1}));
   command.insert(command.begin(), {output, fs::current_path(), std::to_string(seconds)});
   WriteAtomically(folder / "link", Join(command, {"\0", 1}));
@@ -131,6 +134,30 @@ std::optional<LinkRecord> RecordOfLink(const Path& tree, const Path& file) {
                      .folder = words[1],
                      .variables = Split(ReadFile(folder / "variables"), '\0')},
                     ParseNumber(words[2]).value_or(0)};
+}
+
+void RequireUnchangedInputs(const LinkRecord& record) {
+  const std::vector<std::string>& words = record.launch.command;
+  std::vector<Path> inputs;
+  std::vector<Path> folders;
+  std::vector<std::string> archives;
+  for (size_t i = 1; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    if (word.ends_with(".a") || word.ends_with(".o")) inputs.emplace_back(word);
+    if (word.starts_with("-L") || words[i - 1] == "-L")
+      folders.emplace_back(word.substr(word.starts_with("-L") ? 2 : 0));
+    if (word.starts_with("-l"))
+      archives.push_back(word.starts_with("-l:") ? word.substr(3) : "lib" + word.substr(2) + ".a");
+  }
+  for (const Path& folder : folders) {
+    for (const std::string& archive : archives) inputs.push_back(folder / archive);
+  }
+  const fs::file_time_type linked = fs::last_write_time(record.folder / "link");
+  for (const Path& input : inputs) {
+    std::error_code is_absent;
+    if (fs::last_write_time(record.launch.folder / input, is_absent) > linked)
+      throw UserError("the build changes " + Shown(input.filename()) + " after linking with it");
+  }
 }
 
 std::optional<int> RunAsLinker(const std::vector<std::string>& command) {

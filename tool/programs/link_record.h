@@ -27,6 +27,9 @@ void ForgetOldLinks(const Path& tree, const std::vector<Path>& used);
 // It goes by the file's bytes, so the build may have copied or renamed it.
 std::optional<LinkRecord> RecordOfLink(const Path& tree, const Path& file);
 
+// Throws UserError if linking again would give other code than the build's own link did.
+void RequireUnchangedInputs(const LinkRecord& record);
+
 // If this program was started as a linker, runs the real one and returns its exit status.
 std::optional<int> RunAsLinker(const std::vector<std::string>& command);
 

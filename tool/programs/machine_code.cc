@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstring>
 #include <fstream>
 
 #include "support/child.h"
@@ -29,7 +28,7 @@ std::optional<Word> WordAt(const ElfFile& elf, uint64_t address) {
   const std::string_view bytes = elf.BytesAt(address, sizeof(Word));
   if (bytes.size() < sizeof(Word)) return std::nullopt;
   Word word{};
-  std::memcpy(&word, bytes.data(), sizeof word);
+  bytes.copy(reinterpret_cast<char*>(&word), sizeof word);
   return word;
 }
 
@@ -91,7 +90,9 @@ void MachineCode::AddInstruction(std::string_view line) {
     one.targets.push_back(number);
     one.text.replace(at, one.text.find_first_not_of("0123456789abcdef", at + 2) - at, "@");
   }
-  starts_.insert(one.targets.begin(), one.targets.end());
+  // A load may be from the middle of something.
+  if (!one.targets.empty() && WidthOfLoad(one.text) == 0)
+    starts_.insert(one.targets.begin(), one.targets.end());
   instructions_.push_back(std::move(one));
 }
 

@@ -61,7 +61,7 @@ bool MayStartUpMatter(const CodePairs& files, const Reach& start_up, const Reach
       "^data (_Z[nd][wal]|_ZT|_ZN?K?(St|Ss|Sa|9benchmark)|__cxa_|_Unwind_|_ITM_|__gmon_start__|"
       "__assert_fail|abort$|__stack_chk_fail|__libc_start_main|_?_?(mem|str)|[cm]alloc$|realloc$|"
       "free$|getenv$|toupper$)");
-  static const Pattern keeps_state("6locale6global|15sync_with_stdio");
+  static const Pattern keeps_state("6locale6global|15sync_with_stdio|[0-9]set_");
   const auto is_defined = [&](const std::string& item, bool as_variable) {
     return std::ranges::any_of(files, [&](const BothSides<const MachineCode*>& sides) {
       return std::ranges::any_of(sides, [&](const MachineCode* code) {
@@ -97,11 +97,12 @@ std::string FirstDifference(const CodePairs& files, const BothSides<Coverage>& c
   }
   const Reach run = ReachOf(files, coverage, &Coverage::functions);
   if (!run.difference.empty()) return run.difference;
-  // One function may have taken another's place in a registration.
+  // A registration or a resolver may have chosen another function. Only the library's own choice
+  // of functions follows the times that it sees.
+  static const Pattern of_the_library("^_ZNK?9benchmark");
   for (const size_t side : {0U, 1U}) {
     for (const std::string& function : coverage[side].functions) {
-      if (!coverage[1 - side].functions.contains(function) &&
-          function.find("9benchmark5State") != std::string::npos)
+      if (!coverage[1 - side].functions.contains(function) && !of_the_library.Finds(function))
         return "code " + function;
     }
   }

@@ -9,12 +9,6 @@
 #include "tool/programs/libraries.h"
 
 namespace spikebench {
-namespace {
-
-// A program may look for its data from its own place, as in ../../data.
-constexpr int kLevelsOfNeighbours = 3;
-
-}  // namespace
 
 std::vector<Path> OwnFilesOf(const BenchmarkProgram& program) {
   if (!program.file.has_parent_path() || !std::filesystem::exists(program.file)) return {};
@@ -37,8 +31,8 @@ BenchmarkProgram StandInFor(BenchmarkProgram program, const std::vector<Path>& f
     std::ofstream(place_of(file), std::ios::binary) << bytes;
     program.home->RequireRoom();
     fs::permissions(place_of(file), fs::perms::owner_all);
-    Path folder = file;
-    for (int level = 0; level < kLevelsOfNeighbours; ++level)
+    // A program may look for its data from its own place, as in ../../data.
+    for (Path folder = file; folder.has_relative_path();)
       folders.insert(folder = folder.parent_path());
   }
   std::error_code is_there;

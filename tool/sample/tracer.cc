@@ -51,16 +51,14 @@ const MachineCode& Tracer::CodeOf(const Path& file, const Build& build) try {
   throw;
 }
 
-CodeTrace Tracer::TraceNewSide(const RoundSeat& seat, const Build& build) {
+CodeTrace Tracer::TraceNewSide(const RoundSeat& seat, const Build& build) try {
   CodeOfFiles code;
   for (const Path& file : FilesOf(build)) {
     if (const MachineCode& one = CodeOf(file, build); one.HasAvx512()) code[file] = &one;
   }
-  try {
-    return {.runs_avx512 = !code.empty() && HasRunAvx512(code, CoverageOfSeat(seat, code))};
-  } catch (const UserError& error) {
-    return {.detail = error.what(), .runs_avx512 = true};
-  }
+  return {.runs_avx512 = !code.empty() && HasRunAvx512(code, CoverageOfSeat(seat, code))};
+} catch (const UserError& error) {
+  return {.detail = error.what(), .runs_avx512 = true};
 }
 
 CodeTrace Tracer::TraceBothSides(const Round& round, const Row& row) {

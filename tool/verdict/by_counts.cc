@@ -72,7 +72,8 @@ Estimate EstimateByCounts(const InstructionCount& base, const InstructionCount& 
 }
 
 Estimate EstimateAcrossLayouts(const InstructionCount& base,
-                               const std::vector<InstructionCount>& now, double threshold) {
+                               const std::vector<InstructionCount>& now, double threshold,
+                               bool can_trace_base) {
   const double least = kLeastVariation * base.instructions;
   std::set<std::string> varying;
   for (const InstructionCount& count : now) {
@@ -83,11 +84,12 @@ Estimate EstimateAcrossLayouts(const InstructionCount& base,
     }
   }
   // No layout moves a static array. If only the routines that work on one have changed, it may be
-  // that which has moved.
-  const bool is_rest_equal = std::ranges::all_of(base.functions, [&](const auto& one) {
-    return varying.contains(one.first) || IsStringRoutine(one.first) ||
-           std::abs(OwnOf(now[0], one.first) - one.second) <= least;
-  });
+  // that which has moved. A trace can tell, where the base runs.
+  const bool is_rest_equal =
+      !can_trace_base && std::ranges::all_of(base.functions, [&](const auto& one) {
+        return varying.contains(one.first) || IsStringRoutine(one.first) ||
+               std::abs(OwnOf(now[0], one.first) - one.second) <= least;
+      });
   for (const auto& [function, own] : now[0].functions) {
     if (is_rest_equal && IsStringRoutine(function) && base.functions.contains(function))
       varying.insert(function);
@@ -114,6 +116,7 @@ Estimate EstimateAcrossLayouts(const InstructionCount& base,
   estimate.ratio = {sure, std::min(sure, counted), std::max(sure, counted)};
   if (Classify({sure, sure, sure}, threshold) == Change::kSame) {
     estimate.ratio->low = std::min(estimate.ratio->low, 1.0);
+    estimate.is_unproven = counted > 1 + threshold;
     estimate.note = "its count depends on addresses, the environment or the date";
   }
   return estimate;
@@ -176,7 +179,7 @@ std::vector<std::string> DescribeLimitsOfCounts(const Comparison& comparison) {
   for (const Finding& finding : comparison.findings) {
     if (finding.method != Method::kCounts) continue;
     counted += finding.ratio ? 1 : 0;
-    unproven += finding.is_unproven ? 1 : 0;
+    unproven += finding.is_unproven && finding.runs_avx512 ? 1 : 0;
     if (LacksACount(finding))
       uncounted[finding.note.substr(kNoCount.size())].push_back(finding.name);
   }

@@ -12,14 +12,12 @@ Estimate EstimateByCounts(const InstructionCount& base, const InstructionCount& 
 // `now` has a count for each layout. What follows the layout counts only as far as it has changed
 // by more than that.
 Estimate EstimateAcrossLayouts(const InstructionCount& base,
-                               const std::vector<InstructionCount>& now, double threshold);
+                               const std::vector<InstructionCount>& now, double threshold,
+                               bool can_trace_base);
 
 // Empty unless the base was counted in a way that today's count has ruled out. `run` is today's.
 std::string WhyCountsDoNotCompare(const InstructionCount& base, const InstructionCount& now,
                                   const Benchmark& run);
-
-inline constexpr const char* kCountedWithoutAvx512 =
-    "its AVX2 code was counted, but it runs AVX-512";
 
 // Why a benchmark takes `time_ratio` times as long, from counts with simulated misses.
 Diagnosis Diagnose(const InstructionCount& base, const InstructionCount& now, double time_ratio);

@@ -189,8 +189,9 @@ class RowAssessment {
       // Only a count that has changed needs the other layouts.
       now = CountOfSide(1, base->iterations, 1 + kAlignments);
       if (!now) return true;
-      estimate = now->absence.empty() ? EstimateAcrossLayouts(*base, CountsOf(1), threshold)
-                                      : EstimateByCounts(*base, *now);
+      estimate = now->absence.empty()
+                     ? EstimateAcrossLayouts(*base, CountsOf(1), threshold, row_.sides[0].runs)
+                     : EstimateByCounts(*base, *now);
     }
     if (estimate.ratio && !RunsAvx512(row_, seen_))
       return !Ask(TracedRound(state_, seen_, Seats::kNew));
@@ -198,7 +199,7 @@ class RowAssessment {
     if (!estimate.ratio) return false;
     RecogniseMovedCode(state_, row_, seen_, threshold);
     if (!RunsAvx512(row_, seen_).value_or(false)) return true;
-    state_.estimate.note = kCountedWithoutAvx512;
+    state_.estimate.note = DescribeAvx512(seen_);
     state_.estimate.is_unproven = true;
     return Classify(*estimate.ratio, threshold) == Change::kSlower;
   }

@@ -74,6 +74,13 @@ void RecogniseMovedCode(RowState& state, const Row& row, const Observations& see
   state.next = {};
 }
 
+std::string DescribeAvx512(const Observations& seen) {
+  const CodeTrace* trace = TraceOf(seen, 1);
+  if (trace == nullptr || trace->detail.empty())
+    return "its AVX2 code was counted, but it runs AVX-512";
+  return "it may run AVX-512, and cannot be traced: " + trace->detail;
+}
+
 std::optional<bool> RunsAvx512(const Row& row, const Observations& seen) {
   if (!row.has_avx512) return false;
   if (row.IsSelfContained()) {

@@ -14,6 +14,9 @@ void RecogniseMovedCode(RowState& state, const Row& row, const Observations& see
 // Whether this machine runs code of the new side that Valgrind cannot. Nothing until it is traced.
 std::optional<bool> RunsAvx512(const Row& row, const Observations& seen);
 
+// For a row whose count does not speak for what runs here.
+std::string DescribeAvx512(const Observations& seen);
+
 NextRound TracedRound(const RowState& state, const Observations& seen, Seats seats);
 
 }  // namespace spikebench
