@@ -65,7 +65,12 @@ TestResult TestAcrossLayouts(const std::vector<PairInLayout>& pairs, TestRules r
   if (!of_pairs.is_open || means.size() < rules.fewest_pairs) return of_pairs;
   TestResult of_means = TestInSequence(means, rules);
   TakeBackLuck(of_means, pairs, rules.threshold);
-  return of_means.is_open ? of_pairs : of_means;
+  if (!of_means.is_open) return of_means;
+  // If the time ends now, either may still decide.
+  if (Classify(of_pairs.ratio, rules.threshold) == Change::kInconclusive &&
+      Classify(of_means.ratio, rules.threshold) != Change::kInconclusive)
+    of_pairs.ratio = of_means.ratio;
+  return of_pairs;
 }
 
 }  // namespace spikebench
