@@ -51,8 +51,8 @@ void RecogniseMovedCode(RowState& state, const Row& row, const Observations& see
   const bool is_all_code =
       state.kind != BenchmarkKind::kWaiting && !HasPart(row.Name(), "manual_time");
   const bool is_hopeless = row.has_identical_programs && change == Change::kInconclusive &&
-                           state.sides[1].samples.size() >= 2 * kFewestPairs &&
-                           ratio.high / ratio.low > kSuspectRatio;
+                           state.sides[1].samples.size() >= 3 * kFewestPairs && ratio.low > 0 &&
+                           ratio.high > kMostLuckOfIdenticalPrograms;
   if (!(has_changed && is_all_code) && !is_hopeless &&
       !(is_suspect && (is_all_code || row.has_identical_programs)))
     return;
