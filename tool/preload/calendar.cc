@@ -5,7 +5,7 @@
 
 #include <ctime>
 
-#include "tool/preload/layout.h"
+#include "tool/preload/layout_number.h"
 
 namespace {
 

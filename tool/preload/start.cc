@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "tool/preload/layout.h"
+#include "tool/preload/layout_number.h"
 
 // The program may have another C library.
 #pragma weak mallinfo

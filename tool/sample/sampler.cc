@@ -41,10 +41,10 @@ class Sampler {
 
   void Run() {
     for (;;) {
+      if (SecondsSince(last_report_) > 0.2) Report();
       const bool has_ended = std::erase_if(jobs_, [&](Job& job) { return Collect(job); }) > 0;
       // Rounds end far more rarely than benchmarks do.
       if ((has_ended || jobs_.empty()) && !StartRounds()) return;
-      if (SecondsSince(last_report_) > 0.2) Report();
       if (std::ranges::none_of(jobs_, &Job::is_new))
         SleepUntilSignal(SecondsFromNow(kWatchSeconds));
     }
