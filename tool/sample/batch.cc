@@ -73,6 +73,11 @@ RoundSeat MakeSeat(const Round& round, const Row& first, size_t side,
   if (mode.cores != Cores::kAll) request.core = round.core;
   request.count_threads = mode.is_probe && !first.IsSelfContained();
   request.pauses = mode.sharing == Sharing::kTogether || mode.sharing == Sharing::kAlternating;
+  // A call that was first bound lazily can be predicted worse ever after: in half of its processes,
+  // a loop over expf took 25% longer. A program that cannot bind at once fails, and then runs
+  // apart.
+  if (request.pauses && !mode.is_probe)
+    seat.program.variables.insert(seat.program.variables.begin(), "LD_BIND_NOW=1");
   return seat;
 }
 
