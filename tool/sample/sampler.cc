@@ -44,7 +44,7 @@ class Sampler {
       if (SecondsSince(last_report_) > 0.2) Report();
       const bool has_ended = std::erase_if(jobs_, [&](Job& job) { return Collect(job); }) > 0;
       // Rounds end far more rarely than benchmarks do.
-      if ((has_ended || jobs_.empty()) && !StartRounds()) return;
+      if ((has_ended || jobs_.empty()) && !StartRounds() && !StartLastRounds()) return;
       if (std::ranges::none_of(jobs_, &Job::is_new))
         SleepUntilSignal(SecondsFromNow(kWatchSeconds));
     }
@@ -130,6 +130,15 @@ class Sampler {
       }
     }
     return !jobs_.empty();
+  }
+
+  // Rounds that the verdict has not seen yet may have made a row slower, which then needs its
+  // trace.
+  bool StartLastRounds() {
+    for (size_t row = 0; row < states_.size(); ++row) {
+      if (states_[row].next.need != Need::kNothing) AskVerdict(row);
+    }
+    return StartRounds();
   }
 
   // The link that these rows have had least often in such rounds, with any stack and heap.
