@@ -41,7 +41,7 @@ void BecomeProgram(const Launch& launch, char* const* arguments,
   setrlimit(RLIMIT_CORE, &no_core_dump);
   std::signal(SIGPIPE, SIG_DFL);
 #if defined(__linux__)
-  if (launch.leads_a_group) prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (launch.leads_a_group) prctl(PR_SET_PDEATHSIG, SIGTERM);  // Which a build tool passes on.
   // Newer versions of Google Benchmark would start the program anew to turn randomisation off.
   if (launch.is_traced) personality(ADDR_NO_RANDOMIZE);
   if (launch.is_traced && ptrace(PTRACE_TRACEME, 0, nullptr, nullptr) != 0) return;
@@ -52,6 +52,27 @@ void BecomeProgram(const Launch& launch, char* const* arguments,
       (launch.folder.empty() || chdir(launch.folder.c_str()) == 0)) {
     execvp(arguments[0], arguments);
   }
+}
+
+// Nothing in a process runs once it gets SIGKILL. So a shell waits for this one's end of a pipe to
+// close, and then stops the groups and removes the folders that are left.
+bool StartJanitor() try {
+  constexpr const char* kScript = R"(exec 3<&0; trap '' HUP
+    signal() {
+      for file in "$0"*/group; do [ -O "$file" ] && read -r id <"$file" && kill -s "$1" -- "-$id"; done
+    }
+    { read -r _ <&3; set -- "$0"*; [ -e "$1" ] || exit
+      signal TERM; signal CONT; sleep 1; signal KILL; rm -rf "$0"*; } &)";
+  std::array<int, 2> ends{-1, -1};
+  if (pipe(ends.data()) != 0) return false;
+  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+  const Descriptor reader(ends[0]);
+  const Descriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
+  return waitpid(Spawn({{"/bin/sh", "-c", kScript, TemporaryPrefix()}, "/"},
+                       {reader.number, nowhere.number, nowhere.number}),
+                 nullptr, 0) > 0;
+} catch (const UserError&) {
+  return false;
 }
 
 // A program may print without end, so only the last part is read.
@@ -125,6 +146,7 @@ pid_t Spawn(const Launch& launch, const std::array<int, 3>& streams) {
 Child::Child(Launch launch) : launch_(std::move(launch)), deadline_(launch_.deadline) {
   SetTimeout(launch_.timeout_s);
   HoldInterrupts();
+  [[maybe_unused]] static const bool has_janitor = StartJanitor();
   constexpr int kNewFile = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC;
   const Descriptor input(open("/dev/null", O_RDONLY | O_CLOEXEC));
   const Descriptor output(
@@ -132,6 +154,7 @@ Child::Child(Launch launch) : launch_(std::move(launch)), deadline_(launch_.dead
   const Descriptor errors(open((streams_ / "errors").c_str(), kNewFile, 0600));
   if (errors.number < 0) streams_.RequireRoom();
   pid_ = Spawn(launch_, {input.number, output.number, errors.number});
+  std::ofstream(streams_ / "group") << pid_ << '\n';
 }
 
 Child::~Child() {
@@ -164,6 +187,7 @@ int Child::Stop(rusage* usage) {
   // A shell ends at once, while the tools that it started are still cleaning up.
   wait_until([this] { return kill(-pid_, 0) != 0; });
   pid_ = -1;
+  unlink((streams_ / "group").c_str());
   return status;
 }
 

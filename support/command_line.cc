@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "support/error.h"
+#include "support/terminal.h"
 #include "support/text.h"
 
 namespace spikebench {
@@ -14,6 +15,7 @@ namespace spikebench {
 struct Command::Program {
   CLI::App app;
   std::map<const CLI::App*, Action> actions;
+  std::vector<std::function<void()>> checks;
 };
 
 namespace {
@@ -79,6 +81,7 @@ Command::Command(std::shared_ptr<Program> program, CLI::App* app)
 Command Command::Subcommand(const std::string& name, const std::string& summary,
                             const std::vector<std::string>& examples) {
   CLI::App* app = app_->add_subcommand(name, summary);
+  app->require_subcommand(0, 1);
   app->footer(examples.empty() ? "" : "Examples:\n  " + Join(examples, "\n  "));
   return {program_, app};
 }
@@ -120,6 +123,18 @@ void Command::Handle(const std::string& usage,
 
 void Command::Flag(const std::string& name, bool& value, const std::string& help) {
   app_->add_flag(name, value, help);
+}
+
+void Command::WarnOfNoEffect(const std::vector<std::string>& options, const std::string& when,
+                             std::function<bool()> holds) {
+  program_->checks.emplace_back([app = app_, options, when, holds = std::move(holds)] {
+    for (const std::string& name : options) {
+      // A build without the suite lacks some options.
+      const CLI::Option* option = app->get_option_no_throw(name);
+      if (option != nullptr && option->count() > 0 && holds())
+        Warn(fmt::format("{} has no effect {}.", name, when));
+    }
+  });
 }
 
 void Command::SetAction(Action action) { program_->actions[app_] = std::move(action); }
@@ -171,6 +186,14 @@ int Command::ParseAndRun(int argc, const char* const* argv) {
   const CLI::App* chosen = ChosenCommand(app_, call);
   const auto action = program_->actions.find(chosen);
   if (action == program_->actions.end()) throw UserError("a command is needed\n\n" + app_->help());
+  for (const CLI::App* app = chosen->get_parent(); app != nullptr; app = app->get_parent()) {
+    for (const CLI::Option* option : app->get_options()) {
+      if (option->count() == 0) continue;
+      throw UserError(fmt::format("{} stands before `{}`, and would be ignored\nSee `{} --help`.",
+                                  option->get_name(), chosen->get_name(), call));
+    }
+  }
+  for (const auto& check : program_->checks) check();
   return action->second();
 }
 

@@ -52,6 +52,10 @@ class Command {
 
   void Flag(const std::string& name, bool& value, const std::string& help);
 
+  // Warns of each of these options that a call gives while `holds`, such as "with --from".
+  void WarnOfNoEffect(const std::vector<std::string>& options, const std::string& when,
+                      std::function<bool()> holds);
+
   // Options that live as long as the program, and the function that is given them.
   template <class Options>
   Options& Runs(int (*function)(const Options&)) {

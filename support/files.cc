@@ -16,6 +16,7 @@
 #include <cstdio>
 #include <cstring>
 #include <memory>
+#include <random>
 
 #include <glob.h>
 #include "support/error.h"
@@ -186,10 +187,15 @@ Path SystemTemporaryFolder() {
   return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
 }
 
+std::string TemporaryPrefix() {
+  static const std::string name = fmt::format("spikebench-{:08x}", std::random_device()());
+  return fs::absolute(SystemTemporaryFolder() / name);
+}
+
 TemporaryFolder::TemporaryFolder() {
-  const Path parent = SystemTemporaryFolder();
-  std::string name = fs::absolute(parent / "spikebench-XXXXXX").string();
-  if (mkdtemp(name.data()) == nullptr) Fail("make a temporary folder in", parent, errno);
+  std::string name = TemporaryPrefix() + "XXXXXX";
+  if (mkdtemp(name.data()) == nullptr)
+    Fail("make a temporary folder in", SystemTemporaryFolder(), errno);
   path_ = name;
 }
 

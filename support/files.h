@@ -53,6 +53,9 @@ class FolderLock {
 // $TMPDIR, or else /tmp.
 Path SystemTemporaryFolder();
 
+// How the path of each of this process's temporary folders starts, and that of no other's.
+std::string TemporaryPrefix();
+
 // A new folder that is removed with its content.
 class TemporaryFolder {
  public:

@@ -35,14 +35,15 @@ target_link_libraries(tool_tests PRIVATE spikebench_tool)
 target_compile_definitions(tool_tests PRIVATE SPIKEBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_subdirectory(programs)
 spikebench_python_tests(cli/test_any_baseline.py cli/test_causes.py cli/test_counts.py
-                        cli/test_several_programs.py cli/test_shards.py)
+                        cli/test_several_programs.py cli/test_shards.py cli/test_two_policies.py)
 spikebench_python_tests(cli/test_against.py cli/test_ci_scripts.py cli/test_compare.py
                         cli/test_gate.py cli/test_gate_sees.py cli/test_history.py cli/test_report.py cli/test_roofline.py
                         code/test_layout.py)
 spikebench_python_tests(cli/test_checkout.py cli/test_comment.py cli/test_get_gate.py)
 # These compile benchmark programs of their own, which takes long enough once.
 if(NOT SPIKEBENCH_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
-  spikebench_python_tests(cli/test_count_luck.py cli/test_layouts.py cli/test_moved.py)
+  spikebench_python_tests(cli/test_baseline_trust.py cli/test_count_luck.py cli/test_later_save.py
+                          cli/test_layouts.py cli/test_moved.py)
 endif()
 if(NOT SPIKEBENCH_SUITE)
   return()
@@ -81,7 +82,7 @@ endif()
 if(SPIKEBENCH_HAVE_MPI AND GdkPixbuf_FOUND)
   spikebench_python_tests(cli/test_cluster.py)
   if(SPIKEBENCH_HAVE_OPENCL AND OpenMP_CXX_FOUND AND NOT SPIKEBENCH_SANITIZE)
-    spikebench_python_tests(cli/test_docs.py cli/test_interface.py)
+    spikebench_python_tests(cli/test_docs.py cli/test_interface.py cli/test_options.py)
   endif()
 endif()
 if(NOT SPIKEBENCH_SANITIZE AND NOT CMAKE_CROSSCOMPILING)

@@ -16,10 +16,10 @@ set_source_files_properties(results/read/json_format.cc results/read/json_text.c
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   include(CheckLinkerFlag)
   check_linker_flag(CXX -l:libdl.so.2 SPIKEBENCH_HAVE_LIBDL) # Before glibc 2.34, it has dlsym.
-  foreach(name start calendar)
+  foreach(name start calendar files)
     add_library(spikebench_${name} MODULE preload/${name}.cc)
     set_target_properties(spikebench_${name} PROPERTIES
-      COMPILE_OPTIONS "-O1;-fno-builtin;-fno-exceptions;-fno-stack-protector;-Wno-deprecated-declarations"
+      COMPILE_OPTIONS "-O1;-foptimize-sibling-calls;-fno-builtin;-fno-exceptions;-fno-stack-protector;-Wno-deprecated-declarations"
       LINK_OPTIONS "-nostdlib;$<$<BOOL:${SPIKEBENCH_HAVE_LIBDL}>:-Wl,--no-as-needed,-l:libdl.so.2>"
       LIBRARY_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}> PREFIX "")
     add_dependencies(spikebench_tool spikebench_${name})

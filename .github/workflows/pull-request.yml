@@ -1,5 +1,8 @@
 name: Pull request
-on: pull_request
+on:
+  pull_request:
+  push: # A pull request can restore the caches of main, and no other's.
+    branches: [main]
 permissions:
   contents: read
 concurrency:

@@ -1,9 +1,13 @@
 """gate --against and bisect, in scratch repositories."""
 
+import os
+import select
 import shutil
 import signal
+import subprocess
+import time
 
-from harness import RepositoryTest, script
+from harness import BIN, RepositoryTest, script
 
 A = "a/manual_time"
 
@@ -130,6 +134,26 @@ class Against(RepositoryTest):
         status = self.interrupt(call, self.repo, (self.folder / "builds").read_text)
         self.assertEqual(status, -signal.SIGINT)
         self.assertEqual(self.state(), before)
+
+    def test_a_killed_gate_leaves_no_build_and_no_temporary_folder(self):
+        self.commit(a=10)
+        scratch = self.folder / "scratch"
+        scratch.mkdir()
+        self.env["TMPDIR"] = str(scratch)
+        os.mkfifo(self.folder / "held")
+        build = f"(trap '' TERM; exec sleep 600) >'{self.folder}/held'; true"
+        call = [BIN / "spikebench", "gate", "--against=HEAD", "--build", build]
+        with (
+            subprocess.Popen(call, cwd=self.repo, env=self.env) as gate,
+            (self.folder / "held").open() as held,
+        ):
+            while not list(scratch.glob("*/group")):
+                time.sleep(0.01)
+            gate.kill()
+            self.assertTrue(select.select([held], [], [], 120)[0], "the build goes on")
+        for _ in range(12000):
+            time.sleep(0.01 if list(scratch.iterdir()) else 0)
+        self.assertEqual(list(scratch.iterdir()), [])
 
     def test_wrong_calls_name_their_cause(self):
         self.commit(a=10)

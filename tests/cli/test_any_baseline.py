@@ -88,6 +88,34 @@ class KeptProgram(CommandTest):
         self.assertEqual(len(self.copies()), 8)
         self.assertEqual(methods(self.rows(*CHECK)), {"a": ("same", "pairs")})
 
+    def test_a_copy_stays_while_any_baseline_needs_it(self):
+        self.program("bench", a=100)
+        self.spikebench(*SAVE)
+        for time in range(1, 10):
+            self.program("bench", a=time)
+            self.spikebench("baseline", "save", "--program=bench", "--baselines=b", "--processes=1")
+        self.assertEqual(methods(self.rows(*CHECK)), {"a": ("faster", "pairs")})
+
+    def test_a_copy_that_has_lost_its_mode_still_runs(self):
+        self.program("bench", a=10)
+        self.spikebench(*SAVE)
+        self.copies()[0].chmod(0o600)
+        self.assertEqual(methods(self.rows(*CHECK)), {"a": ("same", "pairs")})
+
+    def test_a_save_shows_its_change_and_check_the_drift_of_all_saves(self):
+        for step in range(6):
+            self.program("bench", a=10 * 1.02**step, b=10)
+            printed = self.spikebench(*SAVE, "--processes=1").stdout
+        self.assertRegex(printed, r"\+2\.0%.* a/manual_time .*drift of \+10\.4%")
+        answer = self.json(*CHECK)
+        rows = {row["name"][0]: row for row in answer["benchmarks"]}
+        self.assertAlmostEqual(rows["a"]["drift"], 1.02**5, places=3)
+        self.assertNotIn("drift", rows["b"])
+        self.assertIn("10.4% slower than when it was first saved", " ".join(answer["notes"]))
+        self.run_program([self.program("bench", a=3 * 10 * 1.02**5), "--benchmark_out=own.json"])
+        (row,) = self.json("baseline", "save", "--from=own.json", *STORE)["changes"]
+        self.assertAlmostEqual(row["drift"], 3 * 1.02**5, places=2)
+
     def test_without_valgrind_saving_says_what_is_missing(self):
         self.program("bench", a=10)
         self.assertIn("Valgrind is not installed", self.spikebench(*SAVE).stderr)
@@ -176,7 +204,7 @@ class RebuiltProgram(RepositoryTest):
 
     def save_and_lose_the_copy(self):
         done = self.spikebench(*SAVE, "--build", self.BUILD, cwd=self.repo)
-        shutil.rmtree(self.folder / "cache")
+        shutil.rmtree(self.folder / "cache/spikebench/programs")
         self.build(a=20)
         return done.stderr
 
@@ -195,12 +223,22 @@ class RebuiltProgram(RepositoryTest):
         self.assertEqual(answer["benchmarks"][0]["method"], "stored")
         self.assertIn("Nor can it be rebuilt: the build of", " ".join(answer["notes"]))
 
-    def test_the_recorded_command_names_no_home_folder(self):
+    def test_the_command_stays_out_of_the_baseline_and_runs_as_it_was_given(self):
         self.build(a=10)
-        self.env["HOME"] = "/home/ada"
-        self.spikebench(*SAVE, "--build=make I=/home/ada/inc", cwd=self.repo)
+        self.env["HOME"] = str(self.folder)
+        self.BUILD = f"test -e '{self.folder}/builds' && {self.BUILD}"
+        self.save_and_lose_the_copy()
         (file,) = (self.repo / "store").rglob("*.json")
-        self.assertIn('"make I=$HOME/inc"', file.read_text())
+        self.assertNotIn("test -e", file.read_text())
+        self.assertEqual(self.rows(*CHECK, code=1, cwd=self.repo)["a"]["method"], "pairs")
+
+    def test_another_user_rebuilds_only_with_a_command_of_their_own(self):
+        self.build(a=10)
+        self.save_and_lose_the_copy()
+        shutil.rmtree(self.folder / "cache")
+        self.assertEqual(self.rows(*CHECK, code=1, cwd=self.repo)["a"]["method"], "stored")
+        rows = self.rows(*CHECK, "--build", self.BUILD, code=1, cwd=self.repo)
+        self.assertEqual(rows["a"]["method"], "pairs")
 
     def test_an_edited_tree_records_no_commit(self):
         self.build(a=10)

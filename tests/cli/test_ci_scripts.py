@@ -124,7 +124,25 @@ class CiScripts(RepositoryTest):
                 CI_COMMIT_BEFORE_SHA=earlier,
                 CI_DEFAULT_BRANCH="main",
             )
-            self.assertEqual([github[1], gitlab[1]], [f"--against={base}"] * 2)
+            self.assertEqual(gitlab[1], f"--against={base}")
+            # On GitHub, a ruleset makes a topic branch protected too.
+            self.assertEqual(github[1], f"--against={base if branch == 'main' else 'origin/main'}")
+
+    def test_a_reused_clone_asks_the_remote_where_the_base_is(self):
+        self.commit(a=10)
+        self.git("clone", "--quiet", self.repo, "../clone")
+        self.commit(a=20)
+        self.git("switch", "--quiet", "--create", "topic")
+        self.commit("Innocent", a=20)
+        clone = self.folder / "clone"
+        self.git("fetch", "--quiet", "origin", "topic", cwd=clone)
+        self.git("switch", "--quiet", "--detach", "FETCH_HEAD", cwd=clone)
+        for base in ("origin/main", "main"):
+            self.env["SPIKEBENCH_BASE"] = base
+            self.run_program([SOURCE / "ci/run-gate"], 0, clone)
+        self.git("remote", "set-url", "origin", self.folder / "nowhere", cwd=clone)
+        done = self.run_program([SOURCE / "ci/run-gate"], 1, clone)
+        self.assertIn("main may be out of date", done.stdout)
 
     def test_a_merge_group_is_measured_against_its_parent(self):
         self.commit(a=20)

@@ -2,10 +2,11 @@
 
 import csv
 import io
+import json
 import re
 from xml.etree import ElementTree
 
-from harness import CommandTest, results
+from harness import BIN, CommandTest, is_sanitized, results
 
 AWKWARD = ["a|b", "f<int, &x>", "=SUM(A1)", "bell\a\x1b[31m\n::error::x", 'q"`*_[x](y)', "@all"]
 
@@ -83,6 +84,31 @@ class Compare(CommandTest):
         text = self.awkward("text")
         self.assertIn("bell", text)
         self.assertIsNone(re.search(r"[\a\x1b]|^::", text, re.MULTILINE))
+
+    def test_no_mention_or_address_is_live_in_markdown(self):
+        text = "<b>@team|https://example.invalid/x www.example.invalid #1 :tada:"
+        run = json.loads(results({"BM " + text: [100]}))
+        run["benchmarks"][0]["label"] = text
+        self.write("run.json", json.dumps(run))
+        page = self.spikebench("compare", "run.json", "run.json", "--format=markdown").stdout
+        self.assertEqual(page.count("`@team`"), 2)
+        self.assertNotRegex(re.sub("`[^`]*`", "", page), "@|example|#1|tada")
+
+    def test_another_clock_speed_is_not_another_machine(self):
+        for name, mhz in (("a", 3100), ("b", 800)):
+            self.write(name, results({"BM": [100]}, {"num_cpus": 8, "mhz_per_cpu": mhz}))
+        self.assertEqual(self.json("compare", "a", "b")["warnings"], [])
+
+    def test_too_little_memory_is_not_blamed_on_the_file(self):
+        if is_sanitized():
+            return
+        self.write("rows", results({f"BM/{i}": [100] for i in range(60_000)}))
+        answers = set()
+        for megabytes in range(70, 150, 8):
+            limited = f'ulimit -v {megabytes * 1024}; "$0" compare rows rows 2>&1 >/dev/null; true'
+            answers.add(self.run_program(["sh", "-c", limited, BIN / "spikebench"]).stdout)
+        self.assertIn("spikebench: out of memory\n", answers)
+        self.assertEqual([answer for answer in answers if "rows" in answer], [])
 
     def test_names_stay_text_in_markdown(self):
         rows = [line for line in self.awkward("markdown").splitlines() if line.startswith("|")]

@@ -16,6 +16,12 @@ using testing::ThrowsMessage;
 
 Policy Parse(const std::string& members) { return ParsePolicy("{" + members + "}", "gate.json"); }
 
+Policy WithReasons(const std::vector<std::string>& entries) {
+  std::string text = Join(entries, "\n");
+  for (size_t at = 0; (at = text.find(R"("")")) != std::string::npos;) text.insert(at + 1, "why");
+  return Parse(text);
+}
+
 Finding Doubled(const Policy& policy) {
   return CompareFiles(RunOf({Timed("sort/8", {100, 100.1})}),
                       RunOf({Timed("sort/8", {200, 200.1})}), policy)
@@ -47,9 +53,9 @@ TEST(Policy, AnAcceptanceHasALimitAndLapses) {
   };
   EXPECT_TRUE(Fails(Doubled(up_to("1.5"))));
   Policy policy = up_to("2.5");
-  MarkLapsed(policy, up_to("1.5"));
+  HoldToBase(policy, up_to("1.5"));
   EXPECT_FALSE(Fails(Doubled(policy)));
-  MarkLapsed(policy, up_to("2.5"));
+  HoldToBase(policy, up_to("2.5"));
   EXPECT_TRUE(Fails(Doubled(policy)));
   EXPECT_THAT(Doubled(policy).note, HasSubstr("lapsed"));
 }
@@ -64,7 +70,7 @@ TEST(Policy, RenamesAndRemovalsGoByWholeParts) {
     if (Fails(finding)) failing.push_back(finding.name);
   }
   EXPECT_THAT(failing, ElementsAre("gone_too", "new/8"));
-  EXPECT_EQ(comparison.findings[0].policy_entry, R"("removals": ["gone_too"])");
+  EXPECT_EQ(comparison.findings[0].policy_entry, R"("removals": [{"name": "gone_too", "reason": ""}])");
 }
 
 TEST(Policy, ALikelyRenameIsSuggestedOnceAndThenShowsTheSlowdown) {
@@ -75,9 +81,9 @@ TEST(Policy, ALikelyRenameIsSuggestedOnceAndThenShowsTheSlowdown) {
   Comparison comparison = CompareFiles(base, now, {});
   comparison.policy_file = "gate.json";
   const std::vector<std::string> entries = PolicyEntries(comparison);
-  ASSERT_THAT(entries, ElementsAre(R"("removals": ["a/1"],)",
+  ASSERT_THAT(entries, ElementsAre(R"("removals": [{"name": "a/1", "reason": ""}],)",
                                    R"("renames": [{"from": "sum<int>", "to": "total<int>"}])"));
-  const Finding worst = CompareFiles(base, now, Parse(Join(entries, "\n"))).findings[0];
+  const Finding worst = CompareFiles(base, now, WithReasons(entries)).findings[0];
   EXPECT_EQ(worst.name, "total<int>/8");
   EXPECT_EQ(worst.change, Change::kSlower);
 }
@@ -90,16 +96,30 @@ TEST(Policy, ThePrintedEntriesPassEvenWhereShortRenamesWouldClash) {
   Comparison comparison = CompareFiles(base, now, {});
   comparison.policy_file = "gate.json";
   const std::vector<std::string> entries = PolicyEntries(comparison);
-  ASSERT_THAT(Join(entries, ""), HasSubstr(R"("removals": [  "A/u",  "B/v"],)"));
+  ASSERT_THAT(Join(entries, ""), HasSubstr(R"([  {"name": "A/u", "reason": ""},  {"name": "B/v", )"));
   ASSERT_THAT(Join(entries, ""), HasSubstr("q/y/8"));
-  EXPECT_EQ(VerdictOf(CompareFiles(base, now, Parse(Join(entries, "\n")))), Verdict::kPass);
+  EXPECT_EQ(VerdictOf(CompareFiles(base, now, WithReasons(entries))), Verdict::kPass);
 }
 
 TEST(Policy, NamesItsNewEntriesThatCoverNothing) {
   Comparison comparison{.findings = {{"sum<int>/8"}, {"sort/8"}}};
-  WarnOfUnusedEntries(comparison, Parse(R"("removals": ["old", "sum", "sort", "s.*"])"),
-                      Parse(R"("removals": ["old"])"));
+  Policy policy = Parse(R"("removals": ["old", "sum", "sort", "s.*"])");
+  HoldToBase(policy, Parse(R"("removals": ["old"])"));
+  WarnOfUnusedEntries(comparison, policy);
   EXPECT_THAT(comparison.warnings, ElementsAre(HasSubstr("'sum'"), HasSubstr("'s.*'")));
+}
+
+TEST(Policy, OnlyARemovalAcceptsABenchmarkThatHasLostItsWork) {
+  const Results base = RunOf({Timed("emptied", {1000}), Timed("empty", {4e-7}),
+                              Timed("quicker", {1000}), Timed("by_the_byte", {0.2})});
+  const Results now = RunOf({Timed("emptied", {5e-7}), Timed("empty", {9e-7}),
+                             Timed("quicker", {2}), Timed("by_the_byte", {0.01})});
+  std::map<std::string, Change> changes;
+  for (const Finding& one : CompareFiles(base, now, {}).findings) changes[one.name] = one.change;
+  EXPECT_EQ(changes, (std::map<std::string, Change>{{"emptied", Change::kFailed}, {"empty", Change::kSame},
+                                                    {"quicker", Change::kFaster}, {"by_the_byte", Change::kFaster}}));
+  const Policy policy = Parse(R"("removals": [{"name": "emptied", "reason": "it is a constant now"}])");
+  EXPECT_EQ(VerdictOf(CompareFiles(base, now, policy)), Verdict::kPass);
 }
 
 TEST(Policy, ListsItsEdits) {

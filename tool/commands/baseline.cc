@@ -8,12 +8,17 @@
 #include "support/text.h"
 #include "tool/commands/program_options.h"
 #include "tool/commands/verdict_options.h"
+#include "tool/plan/against_baseline.h"
+#include "tool/render/verdict_formats.h"
 #include "tool/results/baseline_store.h"
 #include "tool/results/json.h"
 #include "tool/results/machine.h"
 #include "tool/results/results_file.h"
 #include "tool/results/several_programs.h"
 #include "tool/sample/sampler.h"
+#include "tool/verdict/drift.h"
+#include "tool/verdict/judge.h"
+#include "tool/verdict/stored_samples.h"
 
 namespace spikebench {
 namespace {
@@ -31,21 +36,47 @@ int RefuseFailures() {
   return 1;
 }
 
-int ReportSaved(const std::vector<Results>& runs, const std::vector<Path>& files,
+Drifts DriftsOf(const Comparison& changes) {
+  Drifts drifts;
+  for (const Finding& finding : changes.findings) {
+    if (!finding.base_name.empty())
+      drifts[finding.name] = {finding.base_name, DriftOf(finding).value_or(finding.saves)};
+  }
+  return drifts;
+}
+
+int ReportSaved(const Comparison& changes, size_t count, const std::string& noun,
+                const std::vector<Path>& files, const BaselineOptions& options) {
+  const std::vector<std::string> names(files.begin(), files.end());
+  if (options.format == "json") {
+    const Json rows = changes.not_comparable.empty() ? Json::parse(RenderJson(changes))["benchmarks"] : Json::array();
+    PrintResult(Document({{"schema", 1}, {"files", names}, {"saved", count}, {"changes", rows}}));
+  } else {
+    constexpr size_t kMostRowsInFull = 40;
+    PrintResult(RenderChangesOfSave(changes, changes.findings.size() > kMostRowsInFull));
+    PrintResult(fmt::format("Saved {} to {}.\n", CountOf(count, noun), Printable(Join(names, " and "))));
+  }
+  return 0;
+}
+
+int ReportSaved(const Comparison& changes, const std::vector<Results>& runs, const std::vector<Path>& files,
                 const BaselineOptions& options) {
   if (files.empty()) throw UserError(runs.front().source + " holds no benchmark with a time");
-  const std::vector<std::string> names(files.begin(), files.end());
   size_t count = 0;
   for (const Results& run : runs)
     count += static_cast<size_t>(std::ranges::count_if(run.benchmarks, [&](const Benchmark& row) {
       return row.outcome == Outcome::kTimed &&
              !(row.MeasuresMachine() && options.run.programs.method == "counts");
     }));
-  PrintResult(options.format == "json"
-                  ? Document({{"schema", 1}, {"files", names}, {"saved", count}})
-                  : fmt::format("Saved {} to {}.\n", CountOf(count, "benchmark"),
-                                Printable(Join(names, " and "))));
-  return 0;
+  return ReportSaved(changes, count, "benchmark", files, options);
+}
+
+// A file need not have all the rows, so none is missing from it.
+Comparison ChangesByFile(const std::optional<Results>& stored, const Results& run, const Policy& policy) {
+  if (!stored) return {.not_comparable = "it had no baseline"};
+  Comparison changes = CompareFiles(*stored, run, policy);
+  std::erase_if(changes.findings, [](const Finding& one) { return one.change == Change::kMissing; });
+  return changes;
 }
 
 // A file from Windows names its program in that system's way.
@@ -83,47 +114,62 @@ int SaveFromFile(const BaselineOptions& options, const Policy& policy) {
     throw UserError("the selection matches nothing in " + runs.front().source);
   if (std::ranges::count_if(runs, ReportFailures) > 0) return RefuseFailures();
   std::vector<Path> files;
-  for (const Results& run : runs)
+  std::vector<std::pair<std::string, Comparison>> changes;
+  for (Results& run : runs) {
+    const std::optional<Results> stored = LoadBaseline(options.folder, run.context);
+    changes.emplace_back(TextOf(run.context, kProgramKey), ChangesByFile(stored, run, policy));
+    RecordSave(run, stored, DriftsOf(changes.back().second), options.folder);
     std::ranges::copy(SaveBaseline(options.folder, run), std::back_inserter(files));
-  return ReportSaved(runs, files, options);
+  }
+  return ReportSaved(Merge(std::move(changes)), runs, files, options);
 }
 
-int SaveGpuCodeAlone(const ProgramUnderTest& tested, const BaselineOptions& options) {
+// A save is first a check, which also takes the samples that it stores.
+Plan PlanSave(std::vector<ProgramUnderTest>& programs, RunSettings settings, const Path& folder) {
+  const bool only_counts = settings.method == Method::kCounts;
+  if (!only_counts) settings.method.reset();
+  settings.may_rebuild = false;
+  Plan plan{.policy = settings.policy, .stored_threshold = kStoredBaselineThreshold};
+  for (ProgramUnderTest& tested : programs) {
+    const Stored stored = LoadStored(tested, folder, settings, {});
+    if (stored.times && !only_counts) RequireSameTuning(*stored.times, tested.context);
+    RequireWritable(only_counts ? stored.counts_file : BaselineFile(folder, tested.context));
+    if (only_counts) tested.processes = 1;
+    PlanAgainstBaseline(plan, tested, stored, folder, settings, /*is_brief=*/false);
+  }
+  DividePlan(plan, settings);
+  return plan;
+}
+
+int SaveGpuCodeAlone(const ProgramUnderTest& tested, const RunSettings& settings, const BaselineOptions& options) {
   PrintMessage("No time is saved, as " + tested.why_nothing_runs + ".");
+  Plan plan{.policy = settings.policy};
+  const Comparison changes = PlanGpuCode(plan, tested, options.folder).empty() && !plan.parts.empty()
+                                 ? Judge(plan, Log(plan)) : Comparison();
   const Counts code = tested.count_gpu_code();
-  const std::string file = SaveGpuCode(tested, code, options.folder);
-  PrintResult(
-      options.format == "json"
-          ? Document({{"schema", 1}, {"files", Json::array({file})}, {"saved", code.rows.size()}})
-          : fmt::format("Saved the counts of {} to {}.\n", CountOf(code.rows.size(), "CUDA kernel"),
-                        Printable(file)));
-  return 0;
+  return ReportSaved(changes, code.rows.size(), "CUDA kernel", {SaveGpuCode(tested, code, options.folder)}, options);
 }
 
 int Save(const BaselineOptions& options) {
   const RunSettings settings =
-      SettingsOf(LoadPolicy({.policy = options.policy}, Policy().threshold), options.run.programs);
+      SettingsOf(LoadPolicy({.policy = options.policy}, kCheckThreshold), options.run.programs);
   const Policy& policy = settings.policy;
   if (!options.from.empty()) return SaveFromFile(options, policy);
   std::vector<ProgramUnderTest> programs = SelectPrograms(options.run, policy);
-  const bool only_counts = settings.method == Method::kCounts;
-  if (const ProgramUnderTest& first = programs.front();
-      first.count_gpu_code && !first.why_nothing_runs.empty() && settings.Allows(Method::kCounts))
-    return SaveGpuCodeAlone(first, options);
-  for (ProgramUnderTest& tested : programs) {
-    const Stored stored = LoadStored(tested, options.folder, settings, {});
-    if (stored.times && !only_counts) RequireSameTuning(*stored.times, tested.context);
-    RequireWritable(only_counts ? stored.counts_file
-                                : BaselineFile(options.folder, tested.context));
+  if (const ProgramUnderTest& first = programs.front(); !first.why_nothing_runs.empty()) {
+    if (!settings.Allows(Method::kCounts)) throw UserError(first.why_nothing_runs);
+    return SaveGpuCodeAlone(first, settings, options);
   }
+  const Plan plan = PlanSave(programs, settings, options.folder);
+  const std::vector<JudgedPart> parts = JudgeParts(plan, Measure(plan, settings));
   std::vector<Results> runs;
-  for (ProgramUnderTest& tested : programs)
-    runs.push_back(MeasureAlone(tested, only_counts ? 1 : tested.processes));
+  for (size_t i = 0; i < programs.size(); ++i) runs.push_back(parts[i].run);
   if (std::ranges::count_if(runs, ReportFailures) > 0) return RefuseFailures();
   std::vector<Path> files;
   std::vector<std::string> notes;
   for (size_t i = 0; i < runs.size(); ++i) {
-    const Saved saved = SaveProgram(programs[i], runs[i], options.folder, settings, CountAlone);
+    const Saved saved = SaveProgram(programs[i], runs[i], options.folder, settings, CountAlone,
+                                    DriftsOf(parts[i].comparison));
     std::ranges::copy(saved.files, std::back_inserter(files));
     for (const std::string& note : saved.notes) AddOnce(notes, note);
     try {
@@ -134,7 +180,7 @@ int Save(const BaselineOptions& options) {
     }
   }
   for (const std::string& note : notes) PrintMessage(Printable(note));
-  return ReportSaved(runs, files, options);
+  return ReportSaved(Combine(plan, parts), runs, files, options);
 }
 
 int ListStored(const BaselineOptions& options) {
@@ -197,6 +243,10 @@ void AddBaseline(Command& program, SuiteAdder suite) {
   save.Add("--from FILE", options.from, "Adopt these results, for the machine that they name");
   save.Add("--policy FILE", options.policy, "Its programs, and how they are built and run");
   save.AddFormat(options.format);
+  save.WarnOfNoEffect({"--argument", "--build", "--device", "--flush-l2", "--processes", "--suite", "--timeout", "--tuning"},
+                      "with --from", [&] { return !options.from.empty(); });
+  save.WarnOfNoEffect({"--processes"}, "on counts", [&] { return options.run.programs.method == "counts"; });
+  save.WarnOfNoEffect({"--ladders"}, "on a save", [] { return true; });
   Command list =
       baseline.Subcommand("list", "Show the stored baselines", {"spikebench baseline list"});
   BaselineOptions& listing = list.Runs(ListStored);

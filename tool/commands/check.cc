@@ -19,7 +19,6 @@
 namespace spikebench {
 namespace {
 
-constexpr double kCheckThreshold = 0.05;
 constexpr std::array kFilesOfPairs = {"pairs/base.json", "pairs/new.json"};
 
 struct CheckOptions {
@@ -177,7 +176,7 @@ int Check(const CheckOptions& options) {
   std::string text;
   for (size_t i = 0; i < programs.size(); ++i) {
     JudgedPart& checked = parts[i];
-    if (MayAdopt(stored[i], settings) && !gpu_code_fails)
+    if (MayAdopt(stored[i], settings) && !gpu_code_fails && run.plan.gaps.empty())
       AdoptOrAdvise(checked, programs[i], stored[i], settings, options);
     if (programs[i].explains_its_results || checked.comparison.base_source.empty())
       text += programs[i].render(checked.run);
@@ -225,6 +224,7 @@ void AddCheck(Command& program, SuiteAdder suite) {
   AddShardOption(command, options.run.programs);
   command.Add("--history DIR", options.history, "Add these runs over commits to the report");
   AddVerdictOptions(command, options.verdict, kCheckThreshold);
+  command.WarnOfNoEffect({"--ladders"}, "without --format text", [&] { return options.verdict.format != "text"; });
 }
 
 }  // namespace spikebench

@@ -20,7 +20,7 @@ struct CompareOptions {
 int Compare(const CompareOptions& options) {
   RemoveOldReports(options.verdict);
   Policy policy = LoadPolicy(options.verdict, kFileThreshold);
-  policy.filter = options.filter;
+  if (!options.filter.empty()) policy.filter = options.filter;
   if (!options.exclude.empty()) policy.exclude = options.exclude;
   const NameFilter selection(policy);
   std::future<Results> reading = std::async(ReadResults, Path(options.now));

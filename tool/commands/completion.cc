@@ -15,6 +15,7 @@ void AddCompletion(Command& program, const NameLister& names) {
       {"source <(spikebench completion bash)", "spikebench completion fish | source"});
   command.Add("SHELL", options->shell, "The shell").OneOf({"bash", "zsh", "fish"});
   command.Add("--line TEXT", options->line, "Print the ways to finish this line's last word");
+  command.WarnOfNoEffect({"SHELL"}, "with --line", [options] { return !options->line.empty(); });
   command.SetAction([options, names, &program] {
     if (!options->line.empty()) {
       for (const std::string& word : program.Completions(options->line, names))

@@ -47,30 +47,42 @@ void WriteSides(const Plan& plan, const std::vector<JudgedPart>& parts,
 
 class GateCall {
  public:
-  GateCall(const GateOptions& options, const Path& root) : verdict_(options.verdict) {
+  GateCall(const GateOptions& options, const Path& root) : options_(options.gate), verdict_(options.verdict), is_policy_named_(!verdict_.policy.empty()) {
     verdict_.policy = ChoosePolicyFile(verdict_.policy, root);
     settings_ = SettingsOf(LoadPolicy(verdict_, Policy().threshold), options.gate);
     if (!verdict_.out.empty()) RequireWritable(Path(verdict_.out) / "verdict.json");
+    if (!options.base_policy.empty())
+      HoldTo(ParsePolicy(ReadFile(options.base_policy), Shown(options.base_policy)));
   }
 
   [[nodiscard]] const Policy& Rules() const { return settings_.policy; }
-  [[nodiscard]] const Policy& BasePolicy() const { return base_policy_; }
   [[nodiscard]] std::string PolicyFile() const {
     return verdict_.policy.empty() ? kUsualPolicyFile : verdict_.policy;
   }
 
-  void CompareWithBasePolicy(const Policy& base) {
-    base_policy_ = base;
-    MarkLapsed(settings_.policy, base);
+  // The call's own options go for both policies.
+  void HoldTo(Policy base) {
     edits_ = DescribeEdits(base, LoadPolicy({.policy = verdict_.policy}, Policy().threshold));
+    if (!verdict_.threshold.empty()) {
+      base.threshold = settings_.policy.threshold;
+      base.sets_threshold = true;
+    }
+    HoldToBase(settings_.policy, SettingsOf(std::move(base), options_).policy);
   }
 
-  // A change that mends a broken policy must still be able to pass.
-  void CompareWithBasePolicy(const std::optional<std::string>& text, const std::string& source) {
+  // A file that git does not know, and that the call names, is the user's choice and no part of the change.
+  void HoldToCommit(const Repository& repository, const std::string& commit) {
+    const Path usual = repository.Root() / kUsualPolicyFile;
+    const Path file = verdict_.policy.empty() ? usual : std::filesystem::absolute(verdict_.policy);
+    std::optional<std::string> text = repository.FileAt(commit, file);
+    if (!text && is_policy_named_ && !TryGit(repository.Root(), {"ls-files", "--error-unmatch", "--", file}))
+      return;
+    if (!text) text = repository.FileAt(commit, usual);
     try {
-      CompareWithBasePolicy(ParsePolicy(text.value_or("{}"), source));
+      HoldTo(ParsePolicy(text.value_or("{}"), "the base's policy"));
     } catch (const UserError& error) {
-      CompareWithBasePolicy(Policy());
+      // A change that mends a broken policy must still be able to pass.
+      HoldTo(Policy());
       edits_.insert(edits_.begin(),
                     fmt::format("- a policy that cannot be read: {}", error.what()));
     }
@@ -82,7 +94,6 @@ class GateCall {
     const SteadyClock::time_point limit = SecondsFromNow(settings_.budget_s.value_or(1e9));
     RecordedRun run{PlanTwoBuilds(programs, settings_)};
     Plan& plan = run.plan;
-    plan.base_policy = base_policy_;
     plan.policy_file = PolicyFile();
     plan.policy_edits = edits_;
     plan.subject = commits;
@@ -98,18 +109,15 @@ class GateCall {
   }
 
  private:
+  PairingOptions options_;
   VerdictOptions verdict_;
+  bool is_policy_named_;
   RunSettings settings_;
-  Policy base_policy_;
   std::vector<std::string> edits_;
 };
 
 int GatePrograms(const GateOptions& options) {
-  GateCall call(options, ".");
-  if (!options.base_policy.empty()) {
-    call.CompareWithBasePolicy(
-        ParsePolicy(ReadFile(options.base_policy), Shown(options.base_policy)));
-  }
+  const GateCall call(options, ".");
   const Policy& policy = call.Rules();
   if (!std::filesystem::is_directory(options.base) || !std::filesystem::is_directory(options.now))
     return call.Run({{"", BuildOf(options.base, options.base, policy),
@@ -120,28 +128,33 @@ int GatePrograms(const GateOptions& options) {
                                {options.now, options.now, policy.programs, false}, policy));
 }
 
-// Both sides are built alike if they can be. A change that renames the program leaves the base to
-// be built its own way.
-Tree BuiltBase(Builds& builds, const std::string& label, const std::string& commit,
-               const GateCall& call, const PairingOptions& options) {
-  Policy policy = call.Rules();
+// Both sides are built alike if they can be. A change that renames a program, or drops it from the
+// build, leaves the base to be built its own way.
+Tree BuiltBase(Builds& builds, const std::string& label, const std::string& commit, const Policy& policy) {
+  const Policy& old = policy.base ? *policy.base : policy;
+  const bool is_alike = old.programs.empty() || old.programs == policy.programs;
+  std::optional<Tree> tree;
   try {
-    return {label, builds.OfCommit(commit), policy.programs};
+    tree = {label, builds.OfCommit(commit), policy.programs};
+    const auto is_built = [&](const std::string& pattern) { return !ProgramsIn(tree->root, {pattern}).empty(); };
+    if (is_alike || old.build == policy.build || std::ranges::all_of(old.programs, is_built)) return *tree;
   } catch (const UserError&) {
-    const Policy own = SettingsOf(call.BasePolicy(), options).policy;
-    if (own.programs.empty() || own.programs == policy.programs) throw;
-    policy.programs = own.programs;
-    policy.build = own.build;
+    if (is_alike) throw;
   }
-  builds.Follow(RecipeOf(policy));
-  return {label, builds.OfCommit(commit), policy.programs};
+  try {
+    builds.Follow(RecipeOf({.build = old.build, .programs = old.programs, .data = policy.data}));
+    return {label, builds.OfCommit(commit), old.programs};
+  } catch (const UserError&) {
+    if (!tree) throw;
+    return *tree;
+  }
 }
 
 int GateAgainstCommit(const GateOptions& options) {
   const Repository repository;
   GateCall call(options, repository.Root());
   Builds builds(repository, RecipeOf(call.Rules()));
-  std::string commit = repository.Resolve(options.against);
+  std::string commit = InCi() ? repository.ResolveOnRemote(options.against) : repository.Resolve(options.against);
   if (options.merge_base) commit = repository.MergeBase(commit);
   if (InCi() && commit == repository.Resolve("HEAD") &&
       TryGit(repository.Root(), {"--no-optional-locks", "diff", "--quiet", "HEAD"})) {
@@ -150,13 +163,13 @@ int GateAgainstCommit(const GateOptions& options) {
                     "the commit before the change, such as HEAD^ or the target branch",
                     Printable(repository.Describe(commit))));
   }
-  call.CompareWithBasePolicy(repository.FileAt(commit, call.PolicyFile()), "the base's policy");
+  if (options.base_policy.empty()) call.HoldToCommit(repository, commit);
   const std::string commits =
       options.gate.shard.empty() ? commit : commit + ".." + repository.State();
   // The working tree is copied first, so the user can go on editing.
   const Tree now{"The working tree", builds.OfWorkingTree(), call.Rules().programs};
   return call.Run(
-      PairPrograms(BuiltBase(builds, repository.Describe(commit), commit, call, options.gate), now,
+      PairPrograms(BuiltBase(builds, repository.Describe(commit), commit, call.Rules()), now,
                    call.Rules()),
       commits);
 }
@@ -164,6 +177,7 @@ int GateAgainstCommit(const GateOptions& options) {
 // The shards stopped measuring once their own rules were met, so only those can judge them.
 void RequireSameRules(const VerdictOptions& given, const Policy& recorded) {
   Policy asked = LoadPolicy(given, recorded.threshold);
+  if (recorded.base) HoldToBase(asked, *recorded.base);
   asked.filter = recorded.filter;
   asked.exclude = recorded.exclude;
   if (given.policy.empty() ? asked.threshold == recorded.threshold : HaveSameRules(asked, recorded))
@@ -237,7 +251,11 @@ void AddGate(Command& program) {
               "Give one verdict from the --out folders of all shards");
   AddVerdictOptions(command, options.verdict, Policy().threshold);
   command.Add("--base-policy FILE", options.base_policy,
-              "With two programs: the base's policy, whose acceptances have lapsed");
+              "The policy before the change (default: that of --against's commit)");
+  command.WarnOfNoEffect({"--build"}, "without --against", [&] { return !options.base.empty(); });
+  command.WarnOfNoEffect({"--program"}, "on two programs", [&] {
+    return !options.base.empty() && !std::filesystem::is_directory(options.base);
+  });
 }
 
 }  // namespace spikebench

@@ -124,13 +124,21 @@ std::vector<Path> RequirePrograms(const Path& root, const std::vector<std::strin
 }
 
 std::vector<ProgramPair> PairPrograms(const Tree& base, const Tree& now, const Policy& policy) {
-  const std::vector<Path> before = ProgramsIn(base.root, base.programs);
+  // A program stays gated if only the change's policy leaves it out.
+  const auto programs_of = [&](const Tree& tree) {
+    std::vector<Path> files = ProgramsIn(tree.root, tree.programs);
+    for (const Path& file : ProgramsIn(base.root, policy.base ? policy.base->programs : std::vector<std::string>())) {
+      if (std::ranges::count(files, file) == 0 && !ProgramsIn(tree.root, {file}).empty()) files.push_back(file);
+    }
+    return files;
+  };
+  const std::vector<Path> before = programs_of(base);
   // A program that a pattern no longer finds is missing, but a pattern that neither side knows is a
   // mistake.
   for (const std::string& pattern : now.programs) {
     if (ProgramsIn(base.root, {pattern}).empty()) RequirePrograms(now.root, {pattern});
   }
-  const std::vector<Path> after = ProgramsIn(now.root, now.programs);
+  const std::vector<Path> after = programs_of(now);
   const auto side = [&](const Tree& tree, const std::vector<Path>& files, const Path& file) {
     if (std::ranges::count(files, file) == 0) return Build{tree.label, {}};
     const Path root = std::filesystem::absolute(tree.root);

@@ -92,6 +92,8 @@ int ShowPortability(const PortabilityOptions& options) {
   const Pattern filter(options.filter);
   RequireNotAnInput(options.plot, options.files);
   const Input input = ReadInput(options);
+  if (options.higher_is_better && !input.has_table)
+    Warn("--higher-is-better has no effect without a table, as results hold times.");
   const std::vector<std::string> platforms = NamedPlatforms(input.scores, options);
   Efficiency efficiency = Efficiency::kApplication;
   if (options.efficiency == "architectural") efficiency = Efficiency::kArchitectural;

@@ -51,6 +51,7 @@ void AddProgramOptions(Command& command, ProgramOptions& options, SuiteAdder sui
            "Samples of each benchmark (default 5; 2 for the study, 3 for the full preset)")
       .Within(1, 1000);
   if (suite != nullptr) options.suite = suite(command, is_for_check);
+  command.WarnOfNoEffect({"--device"}, "with --program", [&] { return !options.programs.programs.empty(); });
 }
 
 void AddBaselineOptions(Command& command, ProgramOptions& options, std::string& folder,
@@ -58,7 +59,10 @@ void AddBaselineOptions(Command& command, ProgramOptions& options, std::string& 
   command.Add("--baselines DIR", folder, "Where baselines are kept");
   AddMethodOption(command, options.programs, method_help);
   command.Add("--build COMMAND", options.programs.build,
-              "Rebuilds the baseline's program, from a tree's root (default: as CMake did)");
+              "Rebuilds the baseline's program, from a tree's root (default: as when saved)");
+  command.WarnOfNoEffect({"--build"}, "on this --method", [&] {
+    return MethodOf(options.programs).value_or(Method::kPairs) != Method::kPairs;
+  });
 }
 
 std::vector<ProgramUnderTest> SelectPrograms(const ProgramOptions& options, const Policy& policy) {

@@ -9,6 +9,8 @@
 
 namespace spikebench {
 
+inline constexpr double kCheckThreshold = 0.05;
+
 // This project's suite with its own options, which the gate-only build does not have.
 class SuiteSelector {
  public:

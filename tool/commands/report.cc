@@ -70,6 +70,9 @@ int WriteReport(const ReportOptions& options) {
   Report report;
   if (!options.files.empty()) AddRunsToReport(report, options);
   if (!options.history.empty()) AddHistoryToReport(report, options);
+  if (!report.comparison && options.history.empty() &&
+      !(options.verdict.threshold + options.verdict.policy).empty())
+    Warn("--threshold and --policy have no effect, as nothing is compared; name a --base.");
   WriteAtomically(out, RenderHtml(report));
   PrintResult(options.verdict.format == "json" ? Document({{"schema", 1}, {"file", out.string()}})
                                                : "Wrote " + Shown(out) + "\n");
@@ -96,6 +99,7 @@ void AddReport(Command& program) {
   command.Add("--policy FILE", options.verdict.policy, "Thresholds, renames and acceptances");
   command.Add("--out FILE", options.out, "Where the page goes");
   command.AddFormat(options.verdict.format);
+  command.WarnOfNoEffect({"--repository"}, "without --history", [&] { return options.history.empty(); });
 }
 
 }  // namespace spikebench

@@ -23,6 +23,11 @@ struct RunOptions {
   bool adds = false;
 };
 
+// Without --out, the results have nowhere else to go.
+bool PrintsText(const RunOptions& options) {
+  return options.format.empty() ? !options.out.empty() : options.format == "text";
+}
+
 // The results that --add keeps; none if there is no such file yet.
 Results EarlierResults(const RunOptions& options, const ProgramUnderTest& tested) {
   if (!std::filesystem::exists(options.out)) return {};
@@ -85,9 +90,7 @@ int Run(const RunOptions& options) {
   };
   if (!options.out.empty())
     WriteAtomically(options.out, in_format(Slug(Path(options.out).extension().string()) == "csv"));
-  // Without --out, the results have nowhere else to go.
-  const bool print_text = options.format.empty() ? !options.out.empty() : options.format == "text";
-  PrintResult(print_text ? text : in_format(options.format == "csv"));
+  PrintResult(PrintsText(options) ? text : in_format(options.format == "csv"));
   for (const std::string& line : programs.front().notes) PrintMessage(Printable(line));
   if (ReportFailures(all)) return 1;
   if (is_cut_short) PrintMessage("The budget ended, so some samples are missing.");
@@ -116,6 +119,7 @@ void AddRun(Command& program, SuiteAdder suite) {
   command
       .Add("--format FORMAT", options.format, "What to print (default: text with --out, else json)")
       .OneOf({"text", "json", "csv"});
+  command.WarnOfNoEffect({"--ladders"}, "without --format text", [&] { return !PrintsText(options); });
 }
 
 }  // namespace spikebench

@@ -28,7 +28,7 @@ void MakePublic(Comparison& comparison) {
                             &comparison.not_comparable, &comparison.policy_file})
     MakePublic(*text);
   for (auto* lines :
-       {&comparison.failures, &comparison.warnings, &comparison.notes, &comparison.policy_edits}) {
+       {&comparison.failures, &comparison.gaps, &comparison.doubts, &comparison.warnings, &comparison.notes, &comparison.policy_edits}) {
     for (std::string& line : *lines) MakePublic(line);
   }
   for (Finding& finding : comparison.findings) {

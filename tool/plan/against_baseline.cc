@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include "support/error.h"
+#include "support/terminal.h"
 #include "support/text.h"
 #include "tool/programs/independence.h"
 #include "tool/programs/provenance.h"
+#include "tool/programs/sources.h"
 #include "tool/programs/valgrind.h"
 #include "tool/results/machine.h"
 
@@ -76,9 +78,9 @@ struct Kept {
   bool is_todays = false;                // Byte for byte.
 };
 
-Kept KeptBuild(Plan& plan, const Origin& origin, const Build& today) {
-  std::optional<BenchmarkProgram> kept =
-      RecoverProgram(origin, today.program, plan.policy.build, plan.notes);
+Kept KeptBuild(Plan& plan, const Origin& origin, const Build& today, bool may_rebuild) {
+  std::optional<BenchmarkProgram> kept = RecoverProgram(origin, today.program,
+      may_rebuild ? std::optional(plan.policy.build) : std::nullopt, plan.notes);
   if (!kept) return {};
   bool is_todays = false;
   BenchmarkProgram now = today.program;
@@ -108,7 +110,7 @@ void ChooseMethods(Plan& plan, Row& row, KeptBuilds& kept, const RunSettings& se
   const Benchmark& stored = *base.known;
   if (settings.Allows(Method::kPairs) && stored.origin != Origin() && !stored.MeasuresMachine()) {
     if (!kept.contains(stored.origin))
-      kept[stored.origin] = KeptBuild(plan, stored.origin, *now.build);
+      kept[stored.origin] = KeptBuild(plan, stored.origin, *now.build, settings.may_rebuild);
     base.build = kept[stored.origin].build;
     row.has_identical_programs = kept[stored.origin].is_todays;
     base.runs = base.build != nullptr;
@@ -123,6 +125,31 @@ void ChooseMethods(Plan& plan, Row& row, KeptBuilds& kept, const RunSettings& se
   if (base.count && !stored.MeasuresMachine()) row.methods.push_back(Method::kCounts);
   if (settings.Allows(Method::kStored) && !stored.has_only_a_count)
     row.methods.push_back(Method::kStored);
+  if (base.count && AgeOf(*base.count, stored) == CountsAge::kNewer) {
+    std::ranges::stable_partition(row.methods, [](Method one) { return one == Method::kCounts; });
+    AddOnce(plan.notes, "Some counts were saved after this machine's times, so they come first.");
+  }
+}
+
+void LeaveOutOlderCounts(Plan& plan, Counts& counts, const Stored& stored) {
+  for (size_t i = 0; stored.times && i < stored.times->benchmarks.size(); ++i) {
+    const Benchmark& times = stored.times->benchmarks[i];
+    const auto count = counts.rows.find(times.name);
+    if (count == counts.rows.end() || AgeOf(count->second, times) != CountsAge::kOlder) continue;
+    count->second = {.absence = "its stored count is older than this machine's times"};
+    AddOnce(plan.notes, fmt::format("Counts in {} that are older than this machine's times were not used. "
+                                    "`spikebench baseline save` renews both.", Shown(stored.counts_file)));
+  }
+}
+
+void NoteLateEdit(Plan& plan, const BenchmarkProgram& program) {
+  const std::optional<LateEdit> edit = FindLateEdit(program);
+  if (!edit) return;
+  const std::string cause = fmt::format("{} was edited after {} was built", Shown(edit->source),
+                                        Shown(std::filesystem::proximate(program.file)));
+  Warn(cause + ".");
+  (edit->is_sure ? plan.gaps : plan.doubts).push_back(cause);
+  AddOnce(plan.notes, "Build the program again. If it does not depend on the edit, `touch` it.");
 }
 
 Part PartOf(const ProgramUnderTest& tested, const Results& base, bool has_rows,
@@ -147,7 +174,8 @@ Part PartOf(const ProgramUnderTest& tested, const Results& base, bool has_rows,
   return part;
 }
 
-// Returns why the code is not compared, if there are stored counts that it could be compared with.
+}  // namespace
+
 std::string PlanGpuCode(Plan& plan, const ProgramUnderTest& tested, const Path& folder) try {
   if (Glob(folder, "counts/cuda/*.tsv").empty()) return "";
   const Counts code = tested.count_gpu_code();
@@ -168,13 +196,13 @@ std::string PlanGpuCode(Plan& plan, const ProgramUnderTest& tested, const Path& 
   return fmt::format("The CUDA kernels' code was not compared, as {}.", cause.what());
 }
 
-}  // namespace
-
 void PlanAgainstBaseline(Plan& plan, const ProgramUnderTest& tested, const Stored& stored,
                          const Path& folder, const RunSettings& settings, bool is_brief) {
   for (const std::string& note : stored.notes) AddOnce(plan.notes, note);
   const std::string why_no_counts = WhyNotByCounts(tested, stored);
-  const Counts counts = why_no_counts.empty() ? stored.counts.value_or(Counts()) : Counts();
+  Counts counts = why_no_counts.empty() ? stored.counts.value_or(Counts()) : Counts();
+  LeaveOutOlderCounts(plan, counts, stored);
+  NoteLateEdit(plan, tested.build.program);
   Results base{counts.context.empty() ? "" : Shown(stored.counts_file), counts.context};
   if (stored.times && settings.method != Method::kCounts) base = *stored.times;
   if (!tested.why_nothing_runs.empty()) base = {};
@@ -197,7 +225,7 @@ void PlanAgainstBaseline(Plan& plan, const ProgramUnderTest& tested, const Store
     row.samples_if_stored = tested.SamplesOf(benchmark, tested.processes);
     row.samples =
         is_brief ? tested.SamplesOf(benchmark, kProcessesOfABriefRun) : row.samples_if_stored;
-    if (row.sides[0].runs && !tested.explains_its_results) row.samples = 0;
+    if (is_brief && row.sides[0].runs && !tested.explains_its_results) row.samples = 0;
   }
   const size_t parts = plan.parts.size();
   const bool has_code = tested.count_gpu_code && settings.Allows(Method::kCounts);

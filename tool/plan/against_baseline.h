@@ -12,4 +12,7 @@ namespace spikebench {
 void PlanAgainstBaseline(Plan& plan, const ProgramUnderTest& tested, const Stored& stored,
                          const Path& folder, const RunSettings& settings, bool is_brief);
 
+// Adds only the part of its GPU code, if the folder has counts of any. Returns why it cannot.
+std::string PlanGpuCode(Plan& plan, const ProgramUnderTest& tested, const Path& folder);
+
 }  // namespace spikebench

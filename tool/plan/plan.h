@@ -60,6 +60,10 @@ struct Row {
 
   [[nodiscard]] const std::string& Name() const { return sides[1].benchmark.name; }
 
+  [[nodiscard]] double Threshold(const Policy& policy, std::optional<double> usual = {}) const {
+    return StricterThreshold(policy, sides[0].benchmark.name, Name(), usual);
+  }
+
   // Its program declares that all its iterations do the same work, whatever ran before.
   [[nodiscard]] bool IsSelfContained() const { return sides[1].benchmark.slices > 0; }
 
@@ -89,7 +93,6 @@ struct ShardId {
 
 struct Plan {
   Policy policy{};
-  Policy base_policy{};
   std::string policy_file{};
   std::vector<std::string> policy_edits{};
   std::optional<double> stored_threshold{};  // For stored times, unless the policy sets one.
@@ -101,7 +104,8 @@ struct Plan {
       subject{};  // The commits or programs, by which shards know that they belong together.
 
   std::vector<std::string> lost_programs{};  // They have a baseline, and are gone.
-  std::vector<std::string> gaps{};           // Shards that are lost or do not belong.
+  std::vector<std::string> gaps{};           // Such as lost shards. They leave the run undecided.
+  std::vector<std::string> doubts{};  // They only keep it from passing.
   std::vector<std::string> failures{};
   std::vector<std::string> warnings{};
   std::vector<std::string> notes{};
@@ -115,6 +119,7 @@ struct RunSettings {
   int jobs = 0;                      // Rounds at once, each on a core of its own; 0 chooses.
   std::optional<Method> method{};    // The only one that is to be used.
   ShardId shard{};
+  bool may_rebuild = true;  // A baseline's program whose copy is gone.
 
   [[nodiscard]] bool Allows(Method wanted) const { return method.value_or(wanted) == wanted; }
 };

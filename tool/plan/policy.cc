@@ -60,12 +60,19 @@ double ThresholdFor(const Policy& policy, const std::string& name, std::optional
   return threshold;
 }
 
+double StricterThreshold(const Policy& policy, const std::string& base_name,
+                         const std::string& name, std::optional<double> usual) {
+  const double own = ThresholdFor(policy, name, usual);
+  return policy.base ? std::min(own, ThresholdFor(*policy.base, base_name, usual)) : own;
+}
+
 Pairing PairingFor(const Policy& policy, const std::string& name) {
   Pairing pairing = Pairing::kAutomatic;
   for (const Override& rule : policy.overrides) {
     if (rule.pairing && rule.match.Finds(name)) pairing = *rule.pairing;
   }
-  return pairing;
+  // One shared core hides what a benchmark loses by waiting or by its threads.
+  return pairing == Pairing::kTogether && policy.base ? PairingFor(*policy.base, name) : pairing;
 }
 
 std::string Renamed(const Policy& policy, std::string name) {
@@ -87,7 +94,10 @@ std::string NameInNew(const Policy& policy, const std::string& base_name,
 }
 
 bool IsRemoved(const Policy& policy, std::string_view name) {
-  return !policy.removals.index.Find(name).empty();
+  return std::ranges::any_of(policy.removals.index.Find(name), [&](size_t position) {
+    return !policy.removals.list[position].reason.empty() || !policy.base ||
+           IsRemoved(*policy.base, name);
+  });
 }
 
 const Acceptance* FindAcceptance(const Policy& policy, std::string_view name,

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -49,7 +50,12 @@ struct Acceptance {
   bool lapsed = false;    // The base contains it, so the base is already that much slower.
 };
 
-inline std::string PartsOf(const std::string& removal) { return removal; }
+struct Removal {
+  std::string name;
+  std::string reason{};
+};
+
+inline std::string PartsOf(const Removal& removal) { return removal.name; }
 inline std::string PartsOf(const Rename& rename) { return rename.from; }
 inline std::string PartsOf(const Acceptance& acceptance) { return acceptance.name; }
 
@@ -86,8 +92,11 @@ struct Policy {
   std::vector<std::string> data{};
   std::vector<Override> overrides{};  // A later one wins.
   Entries<Rename> renames{};
-  Entries<std::string> removals{};
+  Entries<Removal> removals{};
   Entries<Acceptance> accepted{};
+
+  // The policy before the change, if that is known. The stricter of the two judges.
+  std::shared_ptr<const Policy> base{};
 };
 
 inline constexpr double kCountsThreshold = 0.01;
@@ -120,6 +129,11 @@ inline double OptionalSeconds(const Policy& policy, double benchmarks) {
 // `usual` stands in for the policy's threshold, unless the user has set that.
 double ThresholdFor(const Policy& policy, const std::string& name,
                     std::optional<double> usual = {});
+
+// For a benchmark with these names on the two sides, each under that side's policy.
+double StricterThreshold(const Policy& policy, const std::string& base_name,
+                         const std::string& name, std::optional<double> usual = {});
+
 Pairing PairingFor(const Policy& policy, const std::string& name);
 
 // The name after every rename, in their order.
@@ -129,6 +143,7 @@ std::string Renamed(const Policy& policy, std::string name);
 std::string NameInNew(const Policy& policy, const std::string& base_name,
                       const BenchmarkIndex& base, const BenchmarkIndex& now);
 
+// An entry that the change itself adds must have its reason.
 bool IsRemoved(const Policy& policy, std::string_view name);
 
 // Returns the benchmark's acceptance, preferring one that has not lapsed, or null if it has none.

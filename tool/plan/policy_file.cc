@@ -48,6 +48,12 @@ Acceptance ParseAcceptance(const Field& entry) {
           entry.At("reason").Text(), counter ? counter->Text() : ""};
 }
 
+Removal ParseRemoval(const Field& entry) {
+  if (entry.IsText()) return {entry.Text()};
+  entry.RequireObjectOf({"name", "reason"});
+  return {entry.At("name").Text(), entry.At("reason").Text()};
+}
+
 void ReadPrograms(const Field& root, Policy& policy) {
   if (const auto field = root.Find("build")) policy.build = field->Text();
   if (const auto field = root.Find("program")) {
@@ -114,7 +120,8 @@ std::vector<std::string> Statements(const Policy& policy) {
   for (const Rename& rename : policy.renames.list) {
     lines.push_back(fmt::format("rename {} -> {}", rename.from, rename.to));
   }
-  for (const std::string& removal : policy.removals.list) lines.push_back("removal " + removal);
+  for (const auto& [name, reason] : policy.removals.list)
+    lines.push_back(fmt::format("removal {}{}{}", name, reason.empty() ? "" : ": ", reason));
   for (const Acceptance& entry : policy.accepted.list) {
     lines.push_back(
         entry.counter.empty()
@@ -140,14 +147,27 @@ Policy ParsePolicy(std::string bytes, const std::string& source, Policy defaults
     entry.RequireObjectOf({"from", "to"});
     policy.renames.Add({entry.At("from").Text(), entry.At("to").Text()});
   }
-  for (const Field& entry : root.Items("removals")) policy.removals.Add(entry.Text());
+  for (const Field& entry : root.Items("removals")) policy.removals.Add(ParseRemoval(entry));
   for (const Field& entry : root.Items("accepted")) policy.accepted.Add(ParseAcceptance(entry));
   for (const Field& entry : root.Items("counters"))
     policy.counters.push_back(ParseCounterRule(entry));
   return policy;
 }
 
-void MarkLapsed(Policy& policy, const Policy& base) {
+void HoldToBase(Policy& policy, const Policy& base) {
+  policy.base = std::make_shared<const Policy>(base);
+  // With less time a slowdown stays open, or both sides seem to hang.
+  policy.seconds_per_benchmark = std::max(policy.seconds_per_benchmark, base.seconds_per_benchmark);
+  policy.timeout_seconds = std::max(policy.timeout_seconds, base.timeout_seconds);
+  for (const CounterRule& old : base.counters) {
+    const auto rule = std::ranges::find(policy.counters, old.name, &CounterRule::name);
+    if (rule == policy.counters.end()) {
+      policy.counters.push_back(old);
+    } else if (rule->lower_is_better != old.lower_is_better || rule->threshold > old.threshold) {
+      *rule = old;
+    }
+  }
+  // An acceptance is for one change: once the base has it, the base is already that much slower.
   for (Acceptance& entry : policy.accepted.list) {
     entry.lapsed = std::ranges::any_of(base.accepted.index.Find(entry.name), [&](size_t position) {
       const Acceptance& old = base.accepted.list[position];

@@ -10,8 +10,8 @@ namespace spikebench {
 // Keys that the text leaves out keep their values in `defaults`. Throws UserError, naming the key.
 Policy ParsePolicy(std::string bytes, const std::string& source, Policy defaults = {});
 
-// An acceptance is for one change: once the base has it, the base is already that much slower.
-void MarkLapsed(Policy& policy, const Policy& base);
+// Keeps `policy` from being looser than the one before the change.
+void HoldToBase(Policy& policy, const Policy& base);
 
 // Whether they judge alike, however they build and run the programs.
 bool HaveSameRules(const Policy& a, const Policy& b);

@@ -23,6 +23,8 @@ void WriteMember(Json& object, const char* key, const Value& value) {
   if (json != Json(json.type())) object[key] = std::move(json);
 }
 
+void WriteMember(Json& object, const char* key, const SaveRecord& value);
+
 template <class Value>
 void WriteMember(Json& object, const char* key, const std::optional<Value>& value) {
   if (value) object[key] = *value;
@@ -101,17 +103,20 @@ void from_json(const Json& json, Entries<Entry>& entries) {
 
 SPIKEBENCH_STORED(Override, match, threshold, pairing)
 SPIKEBENCH_STORED(Rename, from, to)
+SPIKEBENCH_STORED(Removal, name, reason)
 SPIKEBENCH_STORED(Acceptance, name, max_ratio, reason, counter, lapsed)
 SPIKEBENCH_STORED(CounterRule, name, lower_is_better, threshold)
 SPIKEBENCH_STORED(Policy, threshold, sets_threshold, filter, exclude, counters, overrides, renames,
                   removals, accepted)
 
 SPIKEBENCH_STORED(ContextValue, text, is_json)
+SPIKEBENCH_STORED(Ratio, value, low, high)
+SPIKEBENCH_STORED(SaveRecord, first_date, drift)
 SPIKEBENCH_STORED(Spread, stddev, repetitions)
 SPIKEBENCH_STORED(Benchmark, name, outcome, message, threads, samples, spread, label, hung,
-                  broke_down, has_only_a_count, library_version)
+                  broke_down, has_only_a_count, library_version, saves)
 SPIKEBENCH_STORED(InstructionCount, instructions, iterations, functions, absence, resources,
-                  string_calls)
+string_calls, first_instructions)
 SPIKEBENCH_STORED(ListedBenchmark, name, registered_name, slices, why_uncounted, on_gpu,
                   takes_turns, position)
 SPIKEBENCH_STORED(Invocation, benchmark, runs, known, count)
@@ -121,8 +126,8 @@ SPIKEBENCH_STORED(Row, sides, methods, part, samples, samples_if_stored, is_judg
 SPIKEBENCH_STORED(Part, name, sources, contexts, not_comparable, why_no_ratio, is_on_one_side,
                   is_gpu_code)
 SPIKEBENCH_STORED(ShardId, number, count)
-SPIKEBENCH_STORED(Plan, shard, subject, policy, base_policy, policy_file, policy_edits,
-                  stored_threshold, parts, lost_programs, gaps, failures, warnings, notes)
+SPIKEBENCH_STORED(Plan, shard, subject, policy, policy_file, policy_edits,
+                  stored_threshold, parts, lost_programs, gaps, doubts, failures, warnings, notes)
 
 SPIKEBENCH_STORED(SamplingMode, sharing, cores, length_s, in_order, is_probe)
 SPIKEBENCH_STORED(Turn, iterations, real_ns, cpu_ns)
@@ -135,6 +140,11 @@ SPIKEBENCH_STORED(Diagnosis, base_instructions, new_instructions, causes, why, r
 // NOLINTEND(readability-identifier-naming,misc-use-internal-linkage,bugprone-macro-parentheses)
 
 namespace {
+
+// Only a stored row has one.
+void WriteMember(Json& object, const char* key, const SaveRecord& value) {
+  if (!value.first_date.empty()) object[key] = value;
+}
 
 void RemovePrivateNames(Json& json) {
   if (json.is_string()) json = WithoutHome(json.get<std::string>());
@@ -190,6 +200,7 @@ void WriteSamples(const Path& file, const Plan& plan, const Log& log) {
                {"lines", 1 + std::ranges::count(text, '\n')},
                {"plan", plan},
                {"contexts", Json::array()}};
+  if (plan.policy.base) head["base_policy"] = *plan.policy.base;
   for (size_t part = 0; part < plan.parts.size(); ++part) {
     head["plan"]["parts"][part]["contexts"] = Published(plan.parts[part].contexts);
     head["contexts"].push_back(Published(log.contexts[part]));
@@ -209,6 +220,8 @@ RecordedRun ReadSamples(const Path& file) {
       throw UserError(fmt::format("{} has {} of its {} lines", Shown(file), lines.size(),
                                   head["lines"].get<size_t>()));
     head.at("plan").get_to(run.plan);
+    if (head.contains("base_policy"))
+      run.plan.policy.base = std::make_shared<const Policy>(head["base_policy"].get<Policy>());
     head.at("contexts").get_to(run.log.contexts);
     const ShardId& shard = run.plan.shard;
     RequireSound(!run.plan.parts.empty() && run.log.contexts.size() == run.plan.parts.size() &&
@@ -216,6 +229,8 @@ RecordedRun ReadSamples(const Path& file) {
     for (line = 1; line < lines.size(); ++line)
       ReadSamplesLine(ParseJson(lines[line], Shown(file), line + 1), run);
   } catch (const UserError&) {
+    throw;
+  } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& error) {
     throw UserError(

@@ -4,6 +4,7 @@
 
 #include <fnmatch.h>
 #include <algorithm>
+#include <cmath>
 
 #include "support/error.h"
 #include "support/text.h"
@@ -18,16 +19,18 @@ std::string ToolchainOf(const ProgramUnderTest& tested) {
   return ToolchainOf(tested.build.program.file, tested.context);
 }
 
-// The files of counts are named by their toolchains, and others' programs come before that.
-std::vector<std::string> OtherToolchains(const Path& file, const std::string& program) {
-  std::vector<std::string> names;
-  for (const Path& other : Glob(file.parent_path(), "*.tsv")) {
-    const std::string stem = other.stem();
-    const size_t start = stem.find('.') + 1;
-    if (stem.substr(0, start) == (program.empty() ? "" : FileStemOf(program) + "."))
-      names.push_back(stem.substr(start));
+// Counts that are saved anew may have the very figures that this machine's times have outranked.
+void ForgetOlderCounts(std::optional<Results> times, const Path& file, const Results& run,
+                       const Path& folder) {
+  const Counts counts = LoadCounts(file).value_or(Counts());
+  const BenchmarkIndex counted = IndexByName(run);
+  size_t forgotten = 0;
+  for (size_t i = 0; times && i < times->benchmarks.size(); ++i) {
+    Benchmark& row = times->benchmarks[i];
+    if (!counted.contains(row.name) || !counts.rows.contains(row.name)) continue;
+    forgotten += std::erase(row.saves.older_counts, counts.rows.at(row.name).instructions);
   }
-  return names;
+  if (forgotten > 0) SaveBaseline(folder, *times);
 }
 
 // The benchmarks that the selection covers, and that the program no longer has.
@@ -86,7 +89,7 @@ void SaveItsCounts(const ProgramUnderTest& tested, const Results& run, const Pat
       throw UserError("no instruction counts can be saved, as " + obstacle);
     saved.notes.push_back(fmt::format(
         "No instruction counts were saved, as {}.{}", obstacle,
-        stored.benchmarks.empty() ? "" : " Those in " + Shown(file) + " stay as they were."));
+        stored.benchmarks.empty() ? "" : " Those in " + Shown(file) + " stay as they were, and this machine will not use them."));
     return;
   }
   counts.context["program"] = {tested.name};
@@ -127,7 +130,11 @@ Stored LoadStored(ProgramUnderTest& tested, const Path& folder, const RunSetting
   const std::string toolchain = ToolchainOf(tested);
   stored.counts_file = CountsFile(folder, program, toolchain);
   stored.counts = LoadCounts(stored.counts_file);
-  const std::vector<std::string> toolchains = OtherToolchains(stored.counts_file, program);
+  std::vector<std::string> toolchains;
+  for (const Path& file : CountsFilesOf(folder, program)) {
+    const std::string stem = file.stem();
+    toolchains.push_back(stem.substr(stem.find('.') + 1));
+  }
   if (!stored.counts && !toolchains.empty() && (!stored.times || settings.method)) {
     stored.notes.push_back(
         fmt::format("The stored counts are from another toolchain ({}), and this one is {}.",
@@ -151,8 +158,45 @@ std::set<std::string> StoredProgramsLike(const std::vector<std::string>& pattern
   return programs;
 }
 
+void RecordSave(Results& run, const std::optional<Results>& stored, const Drifts& drifts,
+                const Path& folder, const Path& own_counts) {
+  const auto date_of = [](const Results& results) { return TextOf(results.context, "date").substr(0, 10); };
+  const bool goes_on = stored && WorkloadMismatch(stored->context, run.context).empty();
+  const BenchmarkIndex before = goes_on ? IndexByName(*stored) : BenchmarkIndex();
+  for (Benchmark& row : run.benchmarks) {
+    const auto drift = drifts.find(row.name);
+    const auto old = before.find(drift == drifts.end() ? row.name : drift->second.first);
+    row.saves = {date_of(old == before.end() ? run : *stored)};
+    if (old != before.end() && !old->second->saves.first_date.empty())
+      row.saves = {old->second->saves.first_date, old->second->saves.drift};
+    if (row.saves.first_date.empty()) row.saves.first_date = "an unknown day";
+    if (drift != drifts.end()) row.saves.drift = drift->second.second;
+  }
+  for (const Path& file : CountsFilesOf(folder, TextOf(run.context, kProgramKey))) {
+    const Counts counts = LoadCounts(file).value_or(Counts());
+    for (Benchmark& row : run.benchmarks) {
+      const auto count = counts.rows.find(row.name);
+      if (count == counts.rows.end() || !count->second.absence.empty()) continue;
+      if (file == own_counts) {
+        row.saves.own_count = count->second.instructions;
+      } else {
+        row.saves.older_counts.push_back(count->second.instructions);
+      }
+    }
+  }
+}
+
+CountsAge AgeOf(const InstructionCount& count, const Benchmark& times) {
+  const SaveRecord& saves = times.saves;
+  if (saves.first_date.empty() || !count.absence.empty() ||
+      std::abs(count.instructions - saves.own_count) <= kCountsThreshold * saves.own_count)
+    return CountsAge::kSame;
+  return std::ranges::count(saves.older_counts, count.instructions) > 0 ? CountsAge::kOlder
+                                                                         : CountsAge::kNewer;
+}
+
 Saved SaveProgram(const ProgramUnderTest& tested, Results results, const Path& folder,
-                  const RunSettings& settings, const CountingFunction& count) {
+                  const RunSettings& settings, const CountingFunction& count, const Drifts& drifts) {
   Saved saved;
   const std::optional<Results> stored = LoadBaseline(folder, results.context);
   const std::vector<std::string> retired =
@@ -160,9 +204,15 @@ Saved SaveProgram(const ProgramUnderTest& tested, Results results, const Path& f
   std::erase_if(results.benchmarks, [&](const Benchmark& row) { return !tested.selects(row); });
   if (count && settings.Allows(Method::kCounts))
     SaveItsCounts(tested, results, folder, settings, count, saved);
-  if (settings.method == Method::kCounts) return saved;
+  const Path counts_file = CountsFile(folder, tested.name, ToolchainOf(tested));
+  if (settings.method == Method::kCounts) {
+    ForgetOlderCounts(stored, counts_file, results, folder);
+    return saved;
+  }
+  // Without a function, the run has just been checked against the stored counts.
+  RecordSave(results, stored, drifts, folder, count && saved.files.empty() ? Path() : counts_file);
   if (settings.Allows(Method::kPairs)) {
-    const Origin origin = RecordOrigin(tested.build.program, tested.companions,
+    const Origin origin = RecordOrigin(tested.build, tested.companions,
                                        settings.policy.build, folder, saved.notes);
     for (Benchmark& row : results.benchmarks) row.origin = origin;
   }

@@ -24,6 +24,18 @@ Stored LoadStored(ProgramUnderTest& tested, const Path& folder, const RunSetting
 std::set<std::string> StoredProgramsLike(const std::vector<std::string>& patterns,
                                          const Path& folder, const Context& context);
 
+// For each benchmark of a new run: its name in the baseline, and its cost over that of its first save.
+using Drifts = std::map<std::string, std::pair<std::string, Ratio>>;
+
+// Gives each row of a run that is to be saved its record. Every count of it is older from now on, but
+// for that in `own_counts`.
+void RecordSave(Results& run, const std::optional<Results>& stored, const Drifts& drifts,
+                const Path& folder, const Path& own_counts = {});
+
+// Times and counts can be saved apart, and the later save is the baseline.
+enum class CountsAge : uint8_t { kOlder, kSame, kNewer };
+CountsAge AgeOf(const InstructionCount& count, const Benchmark& times);
+
 struct Saved {
   std::vector<Path> files;
   std::vector<std::string> notes{};
@@ -35,7 +47,7 @@ struct Saved {
 using CountingFunction =
     std::function<std::map<std::string, InstructionCount>(const ProgramUnderTest&)>;
 Saved SaveProgram(const ProgramUnderTest& tested, Results results, const Path& folder,
-                  const RunSettings& settings, const CountingFunction& count);
+                  const RunSettings& settings, const CountingFunction& count, const Drifts& drifts = {});
 
 Path GpuCodeFile(const Path& folder, const Counts& code);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 
 #include "support/error.h"
 #include "support/text.h"
@@ -28,35 +29,80 @@ Context SuiteContextOf(const Build& build) {
 
 // A spikebench-suite has thousands of benchmarks, so it gets the quick preset unless the call
 // selects some itself. Both sides share one machine, so its ceilings say nothing of the change.
-void ApplyPreset(Build& build, const Context& context, const RunSettings& settings) {
-  if (!DeclaresSuite(context) && !settings.preset.empty())
+std::set<std::string> SelectedNames(const Build& build, const Context& context, const Policy& policy,
+                                    const std::string& preset) {
+  std::vector<ListedBenchmark> listed = build.listing.benchmarks;
+  if (!DeclaresSuite(context) && !preset.empty() && !listed.empty())
     throw UserError("only spikebench-suite has presets; use --filter");
-  const bool selects = !settings.policy.filter.empty() || !build.program.arguments.empty();
-  if (!DeclaresSuite(context) || (selects && settings.preset.empty())) return;
-  BenchmarkProgram program = build.program;
-  program.arguments.push_back("--preset=" + (settings.preset.empty() ? "quick" : settings.preset));
-  build.listing = ListBenchmarks(program);
-  std::erase_if(build.listing.benchmarks, [](const ListedBenchmark& one) {
-    return ParseBenchmarkId(one.name).value_or(BenchmarkId()).OfMachine();
-  });
+  const bool selects = !policy.filter.empty() || !build.program.arguments.empty();
+  if (DeclaresSuite(context) && (!selects || !preset.empty())) {
+    BenchmarkProgram program = build.program;
+    program.arguments.push_back("--preset=" + (preset.empty() ? "quick" : preset));
+    listed = ListBenchmarks(program).benchmarks;
+    std::erase_if(listed, [](const ListedBenchmark& one) {
+      return ParseBenchmarkId(one.name).value_or(BenchmarkId()).OfMachine();
+    });
+  }
+  const NameFilter filter(policy);
+  std::set<std::string> names;
+  for (const ListedBenchmark& one : listed) {
+    if (filter.Includes(one.name)) names.insert(one.name);
+  }
+  return names;
 }
 
-// Lists the benchmarks that the settings select, with what their program declares of them.
-Context ListSelected(Build& build, double timeout_s, const RunSettings& settings) {
+// Lists its benchmarks, with what their program declares of them.
+Context ListAll(Build& build, double timeout_s) {
   if (build.program.file.empty()) return {};
   std::swap(build.program.timeout_s, timeout_s);
   build.listing = ListBenchmarks(build.program);
   build.program.timeout_s = timeout_s;
   Context context = SuiteContextOf(build);
-  if (build.listing.breakdown.empty()) ApplyPreset(build, context, settings);
-  const NameFilter filter(settings.policy);
-  std::erase_if(build.listing.benchmarks,
-                [&](const ListedBenchmark& one) { return !filter.Includes(one.name); });
   for (ListedBenchmark& benchmark : build.listing.benchmarks) {
     benchmark.takes_turns = TakesTurns(context);
     benchmark.slices = benchmark.takes_turns ? 3 : 0;
   }
   return context;
+}
+
+// What the base's policy gates of the base stays gated, under either of its names.
+void KeepSelected(ProgramPair& pair, const BothSides<Context>& contexts, const RunSettings& settings) {
+  const Policy& policy = settings.policy;
+  std::set<std::string> held;
+  if (policy.base) held = SelectedNames(pair.base, contexts[0], *policy.base, settings.preset);
+  for (const std::string& name : std::set(held)) held.insert(Renamed(policy, name));
+  for (const size_t side : {0U, 1U}) {
+    Build& build = side == 0 ? pair.base : pair.now;
+    const std::set<std::string> own = SelectedNames(build, contexts[side], policy, settings.preset);
+    std::erase_if(build.listing.benchmarks, [&](const ListedBenchmark& one) {
+      return !own.contains(one.name) && !held.contains(one.name);
+    });
+  }
+}
+
+// Arguments and variables can leave benchmarks out too. Both sides then run as the base's policy says.
+void UndoNarrowerRun(Plan& plan, ProgramPair& pair) {
+  const Policy* old = plan.policy.base.get();
+  if (old == nullptr || pair.base.program.file.empty() ||
+      (old->arguments == plan.policy.arguments && old->environment == plan.policy.environment))
+    return;
+  ProgramPair as_before = pair;
+  for (Build* build : {&as_before.base, &as_before.now}) {
+    build->program.arguments = old->arguments;
+    build->program.variables = old->environment;
+  }
+  const auto names = [](BenchmarkProgram program) {
+    std::set<std::string> listed;
+    try {
+      for (const ListedBenchmark& one : ListBenchmarks(program).benchmarks) listed.insert(one.name);
+    } catch (const UserError&) {
+      listed.clear();
+    }
+    return listed;
+  };
+  if (std::ranges::includes(names(pair.base.program), names(as_before.base.program))) return;
+  pair = as_before;
+  AddOnce(plan.notes, "The policy's new arguments or environment leave out benchmarks, so both sides ran with the base's.");
 }
 
 // Returns whether both sides were linked again. One with more layouts would not be comparable.
@@ -86,11 +132,12 @@ bool AddLayouts(Plan& plan, ProgramPair& pair, bool is_identical) {
 
 void AddPrograms(Plan& plan, ProgramPair& pair, bool is_identical, const RunSettings& settings) {
   auto& [name, base, now] = pair;
-  const Context before = ListSelected(base, base.program.timeout_s, settings);
+  const Context before = ListAll(base, base.program.timeout_s);
   if (!base.listing.breakdown.empty())
     throw UserError(fmt::format("the base, {}, {}", Printable(base.label), base.listing.breakdown));
   const Context after =
-      ListSelected(now, TimeoutAfter(base.listing.idle, now.program.timeout_s), settings);
+      ListAll(now, TimeoutAfter(base.listing.idle, now.program.timeout_s));
+  KeepSelected(pair, {before, after}, settings);
   if (!now.listing.breakdown.empty() && base.program.file.empty())
     throw UserError(fmt::format("{} {}", Shown(now.program.file), now.listing.breakdown));
   if (!now.listing.breakdown.empty()) now.listing.benchmarks = base.listing.benchmarks;
@@ -125,13 +172,17 @@ Plan PlanTwoBuilds(std::vector<ProgramPair> programs, const RunSettings& setting
   Plan plan{.policy = settings.policy};
   size_t identical = 0;
   for (ProgramPair& pair : programs) {
+    UndoNarrowerRun(plan, pair);
     const std::vector<std::string> warnings = SeparateSides(pair.base.program, pair.now.program);
+    const bool is_identical = std::ranges::count(warnings, kIdenticalSides) > 0;
+    // Where the programs differ, the file may be another project's, with a source of the same name.
+    AddOnce(is_identical ? plan.gaps : plan.doubts, DescribeSharedProduct(pair.base, pair.now));
     for (const std::string& warning : warnings) {
       // Most changes leave some of a project's programs as they were.
       if (warning != kIdenticalSides || ++identical == programs.size())
         AddOnce(plan.warnings, warning);
     }
-    AddPrograms(plan, pair, std::ranges::count(warnings, kIdenticalSides) > 0, settings);
+    AddPrograms(plan, pair, is_identical, settings);
   }
   if (plan.rows.empty()) throw UserError(NameFilter(settings.policy).WhyEmpty());
   if (std::getenv("BENCHMARK_FILTER") != nullptr)

@@ -9,7 +9,9 @@
 #include "support/error.h"
 #include "support/text.h"
 #include "tool/programs/libraries.h"
-#include "tool/programs/snapshot.h"
+#include "tool/programs/link_record.h"
+#include "tool/programs/sources.h"
+#include "tool/programs/stand_in.h"
 
 namespace spikebench {
 namespace {
@@ -76,7 +78,34 @@ void ReadAnewFromDisk([[maybe_unused]] const Path& file) {
 #endif
 }
 
+// Its files, and what they were linked from outside its tree, in the form of InputsFromOutside().
+std::set<std::string> PartsOfBuild(const Build& build) {
+  std::set<std::string> parts;
+  for (const Path& file : OwnFilesOf(build.program)) {
+    parts.insert("0 " + std::filesystem::weakly_canonical(file).string());
+    if (const auto record = RecordOfLink(build.tree, file))
+      std::ranges::copy(InputsFromOutside(*record), std::inserter(parts, parts.end()));
+  }
+  return parts;
+}
+
 }  // namespace
+
+std::string DescribeSharedProduct(const Build& base, const Build& now) {
+  if (base.tree.empty() || now.tree.empty()) return "";
+  std::vector<std::string> shared;
+  std::ranges::set_intersection(PartsOfBuild(base), PartsOfBuild(now), std::back_inserter(shared));
+  const FileSet sources = shared.empty() ? FileSet() : SourcesBelow(now.tree);
+  for (const std::string& part : shared) {
+    const Path file = part.substr(part.find(' ') + 1);
+    for (const std::string& source : SourcesOf(file, now.tree, sources).surely) {
+      if (HaveSameBytes(base.tree / source, now.tree / source)) continue;
+      return fmt::format("both sides were built from the same {}, although {} differs, so give each tree its own build folder",
+                         Shown(file), Printable(source));
+    }
+  }
+  return "";
+}
 
 std::vector<std::string> SeparateSides(BenchmarkProgram& base, BenchmarkProgram& now) {
   const BothSides<BenchmarkProgram*> programs = {&base, &now};

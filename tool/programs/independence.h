@@ -15,4 +15,7 @@ inline constexpr const char* kIdenticalSides =
 // UserError if it has none. Returns warnings: of libraries that both load, or of identical sides.
 std::vector<std::string> SeparateSides(BenchmarkProgram& base, BenchmarkProgram& now);
 
+// Empty unless the two trees' builds share a compiled file whose sources differ between the trees.
+std::string DescribeSharedProduct(const Build& base, const Build& now);
+
 }  // namespace spikebench

@@ -11,9 +11,32 @@
 #include "support/text.h"
 
 namespace spikebench {
+namespace {
+
+// The value that a child would get.
+std::string TakeVariable(std::vector<std::string>& variables, const std::string& name) {
+  const char* inherited = std::getenv(name.c_str());
+  std::string value = inherited == nullptr ? "" : inherited;
+  std::erase_if(variables, [&](const std::string& variable) {
+    const bool is_it = variable.starts_with(name + "=");
+    if (is_it) value = variable.substr(name.size() + 1);
+    return is_it;
+  });
+  return value;
+}
+
+}  // namespace
 
 bool IsBelow(const Path& file, const Path& folder) {
   return std::ranges::mismatch(folder, file).in1 == folder.end();
+}
+
+bool IsOfTheSystem(const Path& file) {
+  constexpr std::array kFolders = {"/bin",  "/dev", "/etc",     "/lib",     "/lib64",     "/proc",
+                                   "/sbin", "/sys", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/share"};
+  // A build may lie in memory.
+  return !IsBelow(file, "/dev/shm") &&
+         std::ranges::any_of(kFolders, [&](const char* folder) { return IsBelow(file, folder); });
 }
 
 std::vector<Path> OwnLibrariesOf(const BenchmarkProgram& program) {
@@ -35,16 +58,19 @@ std::vector<Path> OwnLibrariesOf(const BenchmarkProgram& program) {
     const Path named = program.folder / file;
     // The file's own name may be a link, and is the one that the loader looks for.
     const Path library = std::filesystem::weakly_canonical(named.parent_path()) / named.filename();
-    const auto holds_it = [&](const char* folder) { return IsBelow(library, folder); };
-    if (std::ranges::none_of(std::array{"/lib", "/lib64", "/usr/lib", "/usr/lib64"}, holds_it))
-      libraries.push_back(library);
+    if (!IsOfTheSystem(library)) libraries.push_back(library);
   }
   return libraries;
 }
 
+void AppendToList(std::vector<std::string>& variables, const std::string& name,
+                  const std::string& item) {
+  const std::string list = TakeVariable(variables, name);
+  variables.push_back(name + "=" + list + (list.empty() ? "" : ":") + item);
+}
+
 void PreferLibrariesIn(std::vector<std::string> folders, BenchmarkProgram& program) {
-  const char* inherited = std::getenv("LD_LIBRARY_PATH");
-  if (inherited != nullptr && *inherited != '\0') folders.emplace_back(inherited);
+  AddOnce(folders, TakeVariable(program.variables, "LD_LIBRARY_PATH"));
   program.variables.push_back("LD_LIBRARY_PATH=" + Join(folders, ":"));
 }
 

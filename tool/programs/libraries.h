@@ -10,9 +10,16 @@ namespace spikebench {
 
 bool IsBelow(const Path& file, const Path& folder);
 
+// Whether it lies where the system keeps its own libraries, programs, data and devices.
+bool IsOfTheSystem(const Path& file);
+
 // Those that it loads from outside the system's folders. Empty for a script, a static program, or
 // a system without ldd.
 std::vector<Path> OwnLibrariesOf(const BenchmarkProgram& program);
+
+// Adds to a list with colons, and keeps what the user or the policy has put into it.
+void AppendToList(std::vector<std::string>& variables, const std::string& name,
+                  const std::string& item);
 
 // Makes the loader look in these folders first.
 void PreferLibrariesIn(std::vector<std::string> folders, BenchmarkProgram& program);

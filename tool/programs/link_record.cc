@@ -12,6 +12,7 @@
 #include "support/error.h"
 #include "support/text.h"
 #include "tool/programs/elf_file.h"
+#include "tool/programs/libraries.h"
 
 namespace spikebench {
 namespace {
@@ -68,12 +69,41 @@ std::vector<std::string> WithResponseFilesRead(const std::vector<std::string>& c
   return words;
 }
 
+// The objects, and each place where it may find an archive.
+std::vector<Path> InputsOf(const std::vector<std::string>& words) {
+  std::vector<Path> inputs;
+  std::vector<Path> folders;
+  std::vector<std::string> archives;
+  for (size_t i = 1; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    if (word.ends_with(".a") || word.ends_with(".o")) inputs.emplace_back(word);
+    if (word.starts_with("-L") || words[i - 1] == "-L")
+      folders.emplace_back(word.substr(word.starts_with("-L") ? 2 : 0));
+    if (word.starts_with("-l"))
+      archives.push_back(word.starts_with("-l:") ? word.substr(3) : "lib" + word.substr(2) + ".a");
+  }
+  for (const Path& folder : folders) {
+    for (const std::string& archive : archives) inputs.push_back(folder / archive);
+  }
+  return inputs;
+}
+
 void Record(std::vector<std::string> command, const Path& links, double seconds) {
   const auto flag = std::ranges::find(command, "-o");
   const Path output = fs::absolute(command.end() - flag < 2 ? "a.out" : flag[1]);
   if (!fs::is_regular_file(output) || std::ranges::count(command, "-r") > 0) return;
   const Path folder = links / RecordNameOf(output);
   fs::create_directories(folder);
+  const Path tree = fs::weakly_canonical(Path(links).replace_extension());
+  std::vector<std::string> outside;
+  for (const Path& input : InputsOf(command)) {
+    std::error_code is_absent;
+    const Path file = fs::canonical(input, is_absent);
+    if (is_absent || IsBelow(file, tree) || IsOfTheSystem(file)) continue;
+    outside.push_back(
+        fmt::format("{} {}", fs::last_write_time(file).time_since_epoch().count(), file.string()));
+  }
+  WriteAtomically(folder / "outside", Join(outside, {"\0", 1}));
   for (size_t i = 1; i < command.size(); ++i) {
     if (!command[i].ends_with(".o") || !fs::is_regular_file(command[i])) continue;
     const Path copy = folder / fmt::format("{}.o", i);
@@ -137,27 +167,19 @@ std::optional<LinkRecord> RecordOfLink(const Path& tree, const Path& file) {
 }
 
 void RequireUnchangedInputs(const LinkRecord& record) {
-  const std::vector<std::string>& words = record.launch.command;
-  std::vector<Path> inputs;
-  std::vector<Path> folders;
-  std::vector<std::string> archives;
-  for (size_t i = 1; i < words.size(); ++i) {
-    const std::string& word = words[i];
-    if (word.ends_with(".a") || word.ends_with(".o")) inputs.emplace_back(word);
-    if (word.starts_with("-L") || words[i - 1] == "-L")
-      folders.emplace_back(word.substr(word.starts_with("-L") ? 2 : 0));
-    if (word.starts_with("-l"))
-      archives.push_back(word.starts_with("-l:") ? word.substr(3) : "lib" + word.substr(2) + ".a");
-  }
-  for (const Path& folder : folders) {
-    for (const std::string& archive : archives) inputs.push_back(folder / archive);
-  }
   const fs::file_time_type linked = fs::last_write_time(record.folder / "link");
-  for (const Path& input : inputs) {
+  for (const Path& input : InputsOf(record.launch.command)) {
     std::error_code is_absent;
     if (fs::last_write_time(record.launch.folder / input, is_absent) > linked)
       throw UserError("the build changes " + Shown(input.filename()) + " after linking with it");
   }
+}
+
+std::vector<std::string> InputsFromOutside(const LinkRecord& record) {
+  if (!fs::exists(record.folder / "outside")) return {};
+  std::vector<std::string> inputs = Split(ReadFile(record.folder / "outside"), '\0');
+  std::erase(inputs, "");
+  return inputs;
 }
 
 std::optional<int> RunAsLinker(const std::vector<std::string>& command) {

@@ -4,8 +4,9 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <cstdlib>
 #include <fstream>
+
+#include "tool/programs/libraries.h"
 
 #ifdef SPIKEBENCH_PRELOADS
 asm(".pushsection .rodata\n"
@@ -13,30 +14,19 @@ asm(".pushsection .rodata\n"
     "/spikebench_start.so\"\n"
     "spikebench_calendar: .incbin \"" SPIKEBENCH_PRELOADS
     "/spikebench_calendar.so\"\n"
+    "spikebench_files: .incbin \"" SPIKEBENCH_PRELOADS
+    "/spikebench_files.so\"\n"
     "spikebench_end: .popsection");
 
 // NOLINTBEGIN(modernize-avoid-c-arrays)
 [[gnu::visibility("hidden")]] extern const char kStart[] asm("spikebench_start");
 [[gnu::visibility("hidden")]] extern const char kCalendar[] asm("spikebench_calendar");
+[[gnu::visibility("hidden")]] extern const char kFiles[] asm("spikebench_files");
 [[gnu::visibility("hidden")]] extern const char kEnd[] asm("spikebench_end");
 // NOLINTEND(modernize-avoid-c-arrays)
 #endif
 
 namespace spikebench {
-namespace {
-
-// Keeps what the user or the policy has put into the list.
-[[maybe_unused]] void AppendToList(Launch& launch, const std::string& name,
-                                   const std::string& item) {
-  const char* inherited = std::getenv(name.c_str());
-  std::string list = inherited == nullptr ? "" : inherited;
-  for (const std::string& variable : launch.variables) {
-    if (variable.starts_with(name + "=")) list = variable.substr(name.size() + 1);
-  }
-  launch.variables.push_back(fmt::format("{}={}{}{}", name, list, list.empty() ? "" : ":", item));
-}
-
-}  // namespace
 
 void Preloads::AddTo(Launch& launch, [[maybe_unused]] const Path& folder, size_t layout,
                      [[maybe_unused]] bool sets_calendar) {
@@ -47,11 +37,22 @@ void Preloads::AddTo(Launch& launch, [[maybe_unused]] const Path& folder, size_t
     if (!(std::ofstream(file, std::ios::binary) << bytes).flush()) return;
     // LD_PRELOAD cannot name a path that has a space.
     const int number = files_.emplace_back(open(file.c_str(), O_RDONLY | O_CLOEXEC)).number;
-    AppendToList(launch, "LD_PRELOAD", fmt::format("/proc/{}/fd/{}", getpid(), number));
+    AppendToList(launch.variables, "LD_PRELOAD", fmt::format("/proc/{}/fd/{}", getpid(), number));
   };
   add(folder / "spikebench_start.so", {kStart, kCalendar});
-  if (sets_calendar) add(folder / kCalendarLibrary, {kCalendar, kEnd});
-  AppendToList(launch, "ASAN_OPTIONS", "verify_asan_link_order=0");
+  if (sets_calendar) add(folder / kCalendarLibrary, {kCalendar, kFiles});
+  AppendToList(launch.variables, "ASAN_OPTIONS", "verify_asan_link_order=0");
+#endif
+}
+
+void PreloadFilesLibrary([[maybe_unused]] BenchmarkProgram& program,
+                         [[maybe_unused]] const Path& folder) {
+#ifdef SPIKEBENCH_PRELOADS
+  constexpr const char* kName = "spikebench_files.so";
+  WriteAtomically(folder / kName, {kFiles, kEnd});
+  PreferLibrariesIn({folder}, program);
+  AppendToList(program.variables, "LD_PRELOAD", kName);
+  AppendToList(program.variables, "ASAN_OPTIONS", "verify_asan_link_order=0");
 #endif
 }
 

@@ -1,15 +1,16 @@
-// Gives a process one of many layouts of its stack, its heap and its environment.
+// Loads the libraries of tool/preload/ into a process.
 #pragma once
 
 #include <list>
 
-#include "support/child.h"
+#include "tool/programs/benchmark_program.h"
 
 namespace spikebench {
 
 inline constexpr std::string_view kCalendarLibrary = "spikebench_calendar.so";
 
-// The libraries of tool/preload/, as files that last as long as this object.
+// Gives a process one of many layouts of its stack, its heap and its environment. It must not outlast
+// this object.
 class Preloads {
  public:
   // A static program loads none. With `sets_calendar`, the date follows the layout too.
@@ -18,5 +19,8 @@ class Preloads {
  private:
   std::list<Descriptor> files_;
 };
+
+// Writes the library that notes or replaces the files which a program opens, and has it loaded.
+void PreloadFilesLibrary(BenchmarkProgram& program, const Path& folder);
 
 }  // namespace spikebench

@@ -23,13 +23,32 @@ constexpr uintmax_t kMostCacheBytes = uintmax_t{2} << 30;
 // last, and is touched whenever the copy is used.
 constexpr const char* kManifest = "manifest";
 
-Path ProgramCacheFolder() {
+constexpr const char* kOwnFolder = ".kept";
+constexpr const char* kUsers = ".kept/users";    // The folders of baselines that were given the copy.
+constexpr const char* kLoaded = ".kept/loaded";  // A name and a place for each file that it loads.
+
+std::vector<std::string> WordsOf(const Path& file) {
+  std::error_code missing;
+  return fs::exists(file, missing) ? Split(ReadFile(file), '\0') : std::vector<std::string>();
+}
+
+Path CacheFolder() {
   const char* cache = std::getenv("XDG_CACHE_HOME");
-  if (cache != nullptr && *cache == '/') return Path(cache) / "spikebench/programs";
+  if (cache != nullptr && *cache == '/') return Path(cache) / "spikebench";
   const char* home = std::getenv("HOME");
   if (home == nullptr || *home != '/')
     throw UserError("neither XDG_CACHE_HOME nor HOME names a folder");
-  return Path(home) / ".cache/spikebench/programs";
+  return Path(home) / ".cache/spikebench";
+}
+
+// It gets copies of data files, and commands.
+Path PrivateCacheFolder() {
+  Path folder = CacheFolder();
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (!error) fs::permissions(folder, fs::perms::owner_all, error);
+  if (error) throw UserError(fmt::format("{}: {}", Shown(folder), error.message()));
+  return folder;
 }
 
 std::string ManifestLine(const std::string& bytes, const Path& file) {
@@ -50,29 +69,76 @@ void RequireOwnLibraries(const Path& entry, const BenchmarkProgram& copy) {
   }
 }
 
-// The copies that were used longest ago go first. The newest always stays.
-void ForgetOldCopies(const Path& folder) {
+// An earlier release noted no users, so the folder of this save is asked too.
+bool IsNeeded(const Path& entry, const Path& baselines) {
+  std::vector<std::string> folders = WordsOf(entry / kUsers);
+  AddOnce(folders, baselines);
+  return std::ranges::any_of(folders, [&](const Path& folder) {
+    std::error_code is_gone;
+    return fs::is_directory(folder, is_gone) &&
+           std::ranges::any_of(FilesBelow(folder, {"json"}), [&](const Path& file) {
+             return BytesOf(file).find(entry.filename().string()) != std::string::npos;
+           });
+  });
+}
+
+// Of the copies that no baseline needs, those that were used longest ago go first.
+void ForgetOldCopies(const Path& newest, const Path& baselines) {
   std::multimap<fs::file_time_type, Path, std::greater<>> entries;
   std::error_code missing;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(newest.parent_path())) {
     if (entry.is_directory())
       entries.emplace(fs::last_write_time(entry.path() / kManifest, missing), entry);
   }
   std::map<std::string, size_t> copies;
   uintmax_t bytes = 0;
   for (const auto& [used, entry] : entries) {
-    const bool is_newest = copies.empty();
     const std::string id = entry.filename();
     uintmax_t size = 0;
     for (const fs::directory_entry& file : fs::recursive_directory_iterator(entry))
       size += file.is_regular_file() ? file.file_size() : 0;
-    if (++copies[id.substr(0, id.rfind('-'))] > kMostCopiesOfAProgram ||
-        (!is_newest && bytes + size > kMostCacheBytes)) {
+    const bool is_too_much =
+        ++copies[id.substr(0, id.rfind('-'))] > kMostCopiesOfAProgram || bytes + size > kMostCacheBytes;
+    if (is_too_much && entry != newest && !IsNeeded(entry, baselines)) {
       fs::remove_all(entry);
     } else {
       bytes += size;
     }
   }
+}
+
+// The places in an entry and their bytes, with the program first.
+using Contents = std::vector<std::pair<Path, std::string>>;
+
+bool HasPlace(const Contents& contents, const Path& place) {
+  return std::ranges::count(contents, place, &Contents::value_type::first) > 0;
+}
+
+// A file near the program keeps its path from there, by which the copy may look for it.
+void AddLoadedFiles(Contents& contents, const Path& program, const LoadedFiles& loaded) {
+  const Path own_folder = fs::canonical(program).parent_path();
+  std::map<Path, Path> places;
+  std::vector<std::string> words;
+  for (const auto& [name, file] : loaded) {
+    // The name may be a link, and is the one that the loader looks for.
+    const Path named = file.parent_path() / Path(name).filename();
+    Path place = ("bin" / named.lexically_relative(own_folder)).lexically_normal();
+    if (*place.begin() == ".." || *place.begin() == kManifest || HasPlace(contents, place))
+      place = Path(kOwnFolder) / ShortHash(named.parent_path().string()) / named.filename();
+    if (places.try_emplace(named, place).second)
+      WeakenSearchPath(contents.emplace_back(place, BytesOf(file)).second);
+    words.insert(words.end(), {name, places[named]});
+  }
+  if (!words.empty()) contents.emplace_back(kLoaded, Join(words, {"\0", 1}));
+}
+
+Path CommandFile(const Origin& origin) {
+  return CacheFolder() / "commands" / Slug(origin.commit + " " + ShortHash(origin.id + origin.path));
+}
+
+// All that the baseline says must be as this user has saved it.
+std::string HeadOfCommandFile(const Origin& origin) {
+  return Join({origin.id, origin.commit, origin.path, origin.build, ""}, "\n");
 }
 
 }  // namespace
@@ -84,20 +150,17 @@ std::string FingerprintOf(const BenchmarkProgram& program) {
   return ShortHash(ShortHash(BytesOf(program.file)) + hashes);
 }
 
-std::string KeepProgram(const BenchmarkProgram& program, const std::vector<Path>& companions) try {
-  std::vector<std::pair<Path, std::string>> files;
-  std::string manifest;
+std::string KeepProgram(const BenchmarkProgram& program, const std::vector<Path>& companions,
+                        const LoadedFiles& loaded, const Path& baselines) try {
+  Contents contents;
   const auto add = [&](const Path& folder, const Path& file) {
-    const Path place = folder / file.filename();
-    if (std::ranges::count(files, place, &decltype(files)::value_type::first) > 0) return;
-    std::string bytes = BytesOf(file);
+    if (HasPlace(contents, folder / file.filename())) return;
+    std::string& bytes = contents.emplace_back(folder / file.filename(), BytesOf(file)).second;
     if (!bytes.starts_with("\177ELF"))
       throw UserError(
           Shown(file) +
           " is not a compiled Linux program, and a copy of a script would start today's code");
     WeakenSearchPath(bytes);
-    manifest += ManifestLine(bytes, place);
-    files.emplace_back(place, std::move(bytes));
   };
   std::vector<Path> programs = {program.file};
   programs.insert(programs.end(), companions.begin(), companions.end());
@@ -105,31 +168,37 @@ std::string KeepProgram(const BenchmarkProgram& program, const std::vector<Path>
     add("bin", each.file = file);
     for (const Path& library : OwnLibrariesOf(each)) add("lib", library);
   }
+  AddLoadedFiles(contents, program.file, loaded);
+  std::string manifest;
+  for (const auto& [place, bytes] : contents) manifest += ManifestLine(bytes, place);
   // Two projects may both call their program "bench".
   std::string id = fmt::format("{}-{}-{}", Slug(program.file.filename().string()),
                                ShortHash(fs::absolute(program.file).string()), ShortHash(manifest));
-  const Path entry = ProgramCacheFolder() / id;
+  const Path entry = PrivateCacheFolder() / "programs" / id;
   const FolderLock lock(entry.parent_path());
   try {
-    for (const auto& [place, bytes] : files) {
+    for (const auto& [place, bytes] : contents) {
       WriteAtomically(entry / place, bytes);
       fs::permissions(entry / place, fs::perms::owner_all);
     }
-    RequireOwnLibraries(entry, RunningFrom(entry, files.front().first, program));
+    RequireOwnLibraries(entry, RunningFrom(entry, contents.front().first, program));
+    std::vector<std::string> users = WordsOf(entry / kUsers);
+    AddOnce(users, fs::absolute(baselines));
+    WriteAtomically(entry / kUsers, Join(users, {"\0", 1}));
     WriteAtomically(entry / kManifest, manifest);
   } catch (const UserError&) {
     std::error_code ignored;
     if (!fs::exists(entry / kManifest, ignored)) fs::remove_all(entry, ignored);
     throw;
   }
-  ForgetOldCopies(entry.parent_path());
+  ForgetOldCopies(entry, baselines);
   return id;
 } catch (const fs::filesystem_error& error) {
   throw UserError(fmt::format("{}: {}", Shown(error.path1()), error.code().message()));
 }
 
 BenchmarkProgram KeptProgram(const std::string& id, BenchmarkProgram like) {
-  const Path entry = ProgramCacheFolder() / Slug(id);
+  const Path entry = CacheFolder() / "programs" / Slug(id);
   std::error_code error;
   if (!fs::exists(entry / kManifest, error))
     throw UserError("it is not in " + Shown(entry.parent_path()));
@@ -145,7 +214,28 @@ BenchmarkProgram KeptProgram(const std::string& id, BenchmarkProgram like) {
   if (found != manifest || !id.ends_with(ShortHash(found)))
     throw UserError("its copy in " + Shown(entry) + " is damaged");
   fs::last_write_time(entry / kManifest, fs::file_time_type::clock::now(), error);
-  return RunningFrom(entry, files.front(), std::move(like));
+  // A cache that has been through an archive may have lost its modes.
+  for (const Path& file : files)
+    fs::permissions(entry / file, fs::perms::owner_all, fs::perm_options::add, error);
+  BenchmarkProgram kept = RunningFrom(entry, files.front(), std::move(like));
+  const std::vector<std::string> words = WordsOf(entry / kLoaded);
+  LoadedFiles copies;
+  for (size_t i = 0; i + 1 < words.size(); i += 2) copies[words[i]] = entry / words[i + 1];
+  ReadCopiesOfChangedFiles(kept, copies, entry / kOwnFolder);
+  return kept;
+}
+
+void KeepBuildCommand(const Origin& origin, const std::string& command) {
+  PrivateCacheFolder();
+  WriteAtomically(CommandFile(origin), HeadOfCommandFile(origin) + command);
+}
+
+std::optional<std::string> KeptBuildCommand(const Origin& origin) try {
+  const std::string text = ReadFile(CommandFile(origin));
+  const std::string head = HeadOfCommandFile(origin);
+  return text.starts_with(head) ? std::optional(text.substr(head.size())) : std::nullopt;
+} catch (const UserError&) {
+  return std::nullopt;
 }
 
 }  // namespace spikebench

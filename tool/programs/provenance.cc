@@ -10,21 +10,12 @@
 #include "tool/programs/builds.h"
 #include "tool/programs/libraries.h"
 #include "tool/programs/program_cache.h"
-#include "tool/results/machine.h"
+#include "tool/programs/sources.h"
 
 namespace spikebench {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Empty if CMake did not build it.
-Path CMakeFolderOf(const Path& program) {
-  for (Path folder = program.parent_path(); folder.has_relative_path();
-       folder = folder.parent_path()) {
-    if (std::error_code ignored; fs::exists(folder / "CMakeCache.txt", ignored)) return folder;
-  }
-  return {};
-}
 
 // Repeats the project's own options and the compiler's flags. Paths would not suit another tree.
 std::string CMakeCommand(const Path& folder, const Path& root, const Path& place,
@@ -35,14 +26,12 @@ std::string CMakeCommand(const Path& folder, const Path& root, const Path& place
   static const Pattern wanted(
       "^CMAKE_(BUILD_TYPE|(C|CXX)_(FLAGS|COMPILER|STANDARD)|EXE_LINKER_FLAGS|INTERPROCEDURAL_"
       "OPTIMIZATION):");
-  std::string source = ".";
+  const Path source = CMakeSourceOf(folder).lexically_relative(root);
   std::string options;
   std::ifstream cache(folder / "CMakeCache.txt");
   for (std::string line; std::getline(cache, line);) {
     const std::string name = line.substr(0, line.find(':'));
     const std::string value = line.substr(line.find('=') + 1);
-    if (name == "CMAKE_HOME_DIRECTORY")
-      source = fs::weakly_canonical(value).lexically_relative(root);
     if (!setting.Finds(line) || (of_cmake.Finds(line) && !wanted.Finds(line))) continue;
     options +=
         " " + ShellWord("-D" + name + "=" +
@@ -54,35 +43,10 @@ std::string CMakeCommand(const Path& folder, const Path& root, const Path& place
                      ShellWord(place), options, build, ShellWord(program.filename()));
 }
 
-// The baseline may be committed, and a shell runs the command.
-std::string WithHomeAsVariable(std::string command) {
-  const char* variable = std::getenv("HOME");
-  const std::string home = (Path(variable == nullptr ? "/" : variable) / "").string();
-  for (size_t at = 0; home.size() > 1 && (at = command.find(home, at)) != std::string::npos; ++at) {
-    if (WithoutHome(command.substr(0, at + home.size())).ends_with("~/"))
-      command.replace(at, home.size(), "$HOME/");
-  }
-  return command;
-}
-
-// A source that is newer than every trace of the last build may not be in the program.
-void RequireFreshBuild(const Repository& repository, const BenchmarkProgram& program,
-                       const Path& cmake_folder) {
-  std::vector<Path> traces = OwnLibrariesOf(program);
-  traces.insert(traces.end(), {program.file, cmake_folder / ".ninja_log"});
-  std::error_code missing;
-  auto built = fs::file_time_type::min();
-  for (const Path& trace : traces) built = std::max(built, fs::last_write_time(trace, missing));
-  static const Pattern source(R"(\.(c|cc|cpp|cxx|cu|h|hh|hpp|hxx|cuh|inc|inl)$)");
-  for (const std::string& file : Split(Git(repository.Root(), {"ls-files", "-z"}), '\0')) {
-    if (source.Finds(file) && fs::last_write_time(repository.Root() / file, missing) > built)
-      throw UserError(Printable(file) + " is newer than the program");
-  }
-}
-
-// Throws UserError with the reason why the commit would not give this program again.
-void RecordCommit(Origin& origin, const BenchmarkProgram& program, const std::string& build,
-                  const Path& baselines) {
+// Returns the command that builds it there. Throws UserError with the reason why the commit would not
+// give this program again.
+std::string RecordCommit(Origin& origin, const BenchmarkProgram& program, std::string build,
+ const Path& baselines) {
   if (!TryGit(".", {"rev-parse", "HEAD"}))
     throw UserError("this folder is in no git repository with a commit");
   const Repository repository;
@@ -96,59 +60,107 @@ void RecordCommit(Origin& origin, const BenchmarkProgram& program, const std::st
   const Path file =
       fs::weakly_canonical(fs::absolute(program.file).parent_path()) / program.file.filename();
   const Path cmake_folder = CMakeFolderOf(file);
-  RequireFreshBuild(repository, program, cmake_folder);
+  if (const auto edit = FindLateEdit(program))
+    throw UserError(Shown(edit->source) + " is newer than the program");
   Path path = file.lexically_relative(root);
-  origin.build = WithHomeAsVariable(build);
   if (build.empty() && !cmake_folder.empty()) {
     const Path place =
         IsBelow(cmake_folder, root) ? cmake_folder.lexically_relative(root) : "build";
-    origin.build = CMakeCommand(cmake_folder, root, place, file);
+    build = CMakeCommand(cmake_folder, root, place, file);
     path = (place / file.lexically_relative(cmake_folder)).lexically_normal();
   }
   if (*path.begin() == "..") throw UserError("the program is outside this repository");
   origin.path = path;
   origin.commit = repository.Resolve("HEAD");
+  return build;
+}
+
+// The cache holds two gigabytes.
+void LeaveOutLargeFiles(LoadedFiles& loaded, std::vector<std::string>& notes) {
+  uintmax_t room = uintmax_t{512} << 20;
+  std::erase_if(loaded, [&](const auto& entry) {
+    const uintmax_t size = fs::file_size(entry.second);
+    if (size <= room) {
+      room -= size;
+      return false;
+    }
+    AddOnce(notes, "The program reads more than 512 MB of files, so its copy will read some of today's.");
+    return true;
+  });
+}
+
+// Anyone may have written a baseline, so it is followed only as far as this user has chosen.
+std::string TrustedCommand(const Origin& origin, const std::string& given) {
+  if (origin.commit.empty()) throw UserError("the baseline records no commit");
+  if (const auto own = KeptBuildCommand(origin)) {
+    if (given.empty() && own->empty()) throw UserError("no --build says how");
+    return given.empty() ? *own : given;
+  }
+  if (given.empty()) {
+    throw UserError(origin.build.empty()
+                        ? "no --build says how"
+                        : "the baseline's own command is not run, since anyone may have written "
+                          "it. If you trust it, give --build " + ShellWord(Printable(origin.build)));
+  }
+  const Path path = Path(origin.path).lexically_normal();
+  if (path.empty() || path.is_absolute() || *path.begin() == "..")
+    throw UserError("the baseline names a program outside the repository");
+  const Repository repository;
+  const std::string commit = repository.Resolve(origin.commit);
+  if (repository.MergeBase(commit) != commit)
+    throw UserError("its commit is not in the history of HEAD, so anyone may have written it");
+  return given;
 }
 
 }  // namespace
 
-Origin RecordOrigin(const BenchmarkProgram& program, const std::vector<Path>& companions,
+Origin RecordOrigin(const Build& tested, const std::vector<Path>& companions,
                     const std::string& build, const Path& baselines,
                     std::vector<std::string>& notes) {
   Origin origin;
+  const BenchmarkProgram& program = tested.program;
   const std::string name = program.file.filename();
   try {
-    origin.id = KeepProgram(program, companions);
+    // A benchmark that is timed in slices is declared to need nothing but its program.
+    const bool may_load = std::ranges::count(tested.listing.benchmarks, 0, &ListedBenchmark::slices) > 0;
+    LoadedFiles loaded = may_load ? FindLoadedFiles(tested) : LoadedFiles();
+    LeaveOutLargeFiles(loaded, notes);
+    origin.id = KeepProgram(program, companions, loaded, baselines);
   } catch (const UserError& error) {
     notes.push_back(fmt::format("No copy of {} was kept, as {}.", name, error.what()));
   }
   try {
-    RecordCommit(origin, program, build, baselines);
-    if (origin.build.empty())
+    const std::string command = RecordCommit(origin, program, build, baselines);
+    KeepBuildCommand(origin, command);
+    if (command.empty())
       notes.push_back(
           fmt::format("To let `check` rebuild {} if its copy is gone, give --build.", name));
   } catch (const UserError& error) {
-    notes.push_back(fmt::format("No commit is recorded from which to rebuild {}: {}.", name,
+    notes.push_back(fmt::format("{} cannot be rebuilt if its copy is gone: {}.", name,
                                 Split(error.what(), '\n').front()));
   }
   return origin;
 }
 
 std::optional<BenchmarkProgram> RecoverProgram(const Origin& origin, const BenchmarkProgram& like,
-                                               const std::string& build,
+                                               const std::optional<std::string>& build,
                                                std::vector<std::string>& notes) {
   std::string cause = "no copy of it was kept";
   try {
-    if (!origin.id.empty()) return KeptProgram(origin.id, like);
+    if (!origin.id.empty()) {
+      BenchmarkProgram kept = KeptProgram(origin.id, like);
+      ListBenchmarks(kept);  // Its disk may forbid programs, or its loader may be gone.
+      return kept;
+    }
   } catch (const UserError& error) {
     cause = error.what();
   }
+  if (!build) return std::nullopt;
   const std::string commit = origin.commit.substr(0, 12);
   try {
-    if (origin.commit.empty()) throw UserError("the baseline records no commit");
-    if (build.empty() && origin.build.empty()) throw UserError("no --build says how");
+    const std::string command = TrustedCommand(origin, *build);
     const Repository repository;
-    Builds builds(repository, {build.empty() ? origin.build : build, {origin.path}});
+    Builds builds(repository, {command, {origin.path}});
     BenchmarkProgram rebuilt = like;
     rebuilt.file = builds.OfCommit(repository.Resolve(origin.commit)) / origin.path;
     notes.push_back(

@@ -73,6 +73,14 @@ std::optional<std::string> Repository::FindByRemoteName(const std::string& remot
   return std::nullopt;
 }
 
+Exit Repository::Fetch(const std::string& remote, const std::string& name) const {
+  std::vector<std::string> fetch = {"fetch", "--quiet", "--no-tags", "--no-recurse-submodules",
+                                    remote,  name};
+  if (IsShallow()) fetch.insert(fetch.begin() + 1, "--depth=1");
+  PrintMessage(Printable(fmt::format("Fetching {} from {}.", name, remote)));
+  return RunGit(root_, fetch);
+}
+
 bool Repository::IsShallow() const {
   return Git(root_, {"rev-parse", "--is-shallow-repository"}) == "true";
 }
@@ -122,11 +130,7 @@ std::string Repository::Resolve(const std::string& ref) const {
     if (!tip) tip = FindByRemoteName(remote, there);
     if (tip) break;
     refuse_if(is_option_or_refspec(there));  // It has lost the remote's name.
-    std::vector<std::string> fetch = {"fetch", "--quiet", "--no-tags", "--no-recurse-submodules",
-                                      remote,  there};
-    if (IsShallow()) fetch.insert(fetch.begin() + 1, "--depth=1");
-    PrintMessage(Printable(fmt::format("Fetching {} from {}.", fetch.back(), remote)));
-    const Exit exit = RunGit(root_, fetch);
+    const Exit exit = Fetch(remote, there);
     if (exit.failure.empty()) tip = Find("FETCH_HEAD");
     cause = "and git fetch " + DescribeFailure(exit, 1, ": ");
   }
@@ -137,6 +141,36 @@ std::string Repository::Resolve(const std::string& ref) const {
   }
   throw UserError(
       fmt::format("'{}' is not a commit of this repository, {}", Printable(ref), cause));
+}
+
+std::string Repository::ResolveOnRemote(const std::string& ref) const {
+  const std::string name = ref.substr(0, ref.find_first_of("~^"));
+  if (name.empty() || name.starts_with('-')) return Resolve(ref);
+  const auto full_name = [&](const std::string& word) {
+    return TryGit(root_, {"rev-parse", "--verify", "--quiet", "--symbolic-full-name", word})
+        .value_or("");
+  };
+  const std::string own = full_name(name);
+  const bool is_local = own.starts_with("refs/heads/") && own != full_name("HEAD");
+  for (const std::string& remote : Remotes()) {
+    const std::string prefix = is_local ? "refs/heads/" : "refs/remotes/" + remote + "/";
+    const std::string copy = own.empty() ? full_name(remote + "/" + name) : own;
+    if (remote.empty() || !copy.starts_with(prefix)) continue;
+    const std::string branch = copy.substr(prefix.size());
+    const Exit listed = RunGit(root_, {"ls-remote", remote, "refs/heads/" + branch});
+    if (!listed.failure.empty()) {
+      Warn(fmt::format("{} may be out of date, as git ls-remote {}", name,
+                       DescribeFailure(listed, 1, ": ")));
+    }
+    if (listed.output.empty()) break;
+    const std::string tip = listed.output.substr(0, listed.output.find('\t'));
+    if (const Exit exit = Find(tip) ? Exit() : Fetch(remote, tip); !exit.failure.empty())
+      throw UserError(Printable(name) + " has moved, and git fetch " + DescribeFailure(exit, 1, ": "));
+    // A local branch that is ahead was moved on purpose.
+    if (is_local && TryGit(root_, {"merge-base", "--is-ancestor", tip, own})) break;
+    return Resolve(tip + ref.substr(name.size()));
+  }
+  return Resolve(ref);
 }
 
 std::string Repository::MergeBase(const std::string& commit) const {

@@ -32,6 +32,10 @@ class Repository {
   // The commit's full hash. What the clone lacks is fetched. Throws UserError.
   [[nodiscard]] std::string Resolve(const std::string& ref) const;
 
+  // The same, but a branch is taken where its remote has it now. An earlier job on this machine may
+  // have left the clone's copy behind.
+  [[nodiscard]] std::string ResolveOnRemote(const std::string& ref) const;
+
   // Where HEAD's line left that of `commit`. Deepens a shallow clone as far as that needs.
   [[nodiscard]] std::string MergeBase(const std::string& commit) const;
 
@@ -53,6 +57,7 @@ class Repository {
   [[nodiscard]] std::optional<std::string> Find(const std::string& ref) const;
   [[nodiscard]] std::optional<std::string> FindByRemoteName(const std::string& remote,
                                                             const std::string& name) const;
+  [[nodiscard]] Exit Fetch(const std::string& remote, const std::string& name) const;
   [[nodiscard]] bool IsShallow() const;
   [[nodiscard]] std::vector<std::string> Remotes() const;
   // Asks again after each deepening of a shallow clone along `tips`.

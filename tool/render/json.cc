@@ -3,6 +3,7 @@
 #include "tool/render/causes.h"
 #include "tool/render/phrases.h"
 #include "tool/render/verdict_formats.h"
+#include "tool/verdict/drift.h"
 
 namespace spikebench {
 namespace {
@@ -28,6 +29,9 @@ Json FindingAsJson(const Finding& finding) {
   AddDiagnosis(row, finding);
   if (!finding.label.empty()) row["label"] = finding.label;
   if (!finding.program.empty()) row["program"] = finding.program;
+  if (const auto drift = DriftOf(finding); drift && finding.saves.value != 1)
+    row.update({{"drift", drift->value}, {"drift_low", drift->low}, {"drift_high", drift->high}});
+  if (!finding.first_saved.empty()) row["first_saved"] = finding.first_saved;
   if (finding.accepted) row["accepted"] = true;
   if (finding.moved) row["moved"] = true;
   if (IsSuspect(finding)) row["suspect"] = true;

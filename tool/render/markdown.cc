@@ -15,11 +15,27 @@ constexpr size_t kBytesPerTable = 12000;
 constexpr size_t kBytesOfCauses = 8000;
 constexpr size_t kRowsUnfolded = 20;
 
-std::string ForMarkdown(std::string_view text) {
+std::string Escaped(std::string escaped) {
   static const RE2 mark(R"([\\`*_\[\]|~$!#])");
-  std::string escaped = Printable(text);
   RE2::GlobalReplace(&escaped, mark, R"(\\\0)");
   return Replaced(Replaced(Replaced(escaped, '&', "&amp;"), '<', "&lt;"), '>', "&gt;");
+}
+
+// No escape stops a mention, an address, a reference or an :emoji:, as a forge finds those in the
+// rendered text. Only a code span does, so each such word gets one.
+std::string ForMarkdown(std::string_view text) {
+  static const RE2 word(R"(([^ `|<\\]+))", RE2::Latin1);
+  static const RE2 live(R"((?i)@|://|www\.|[#!&$~][0-9]|gh-[0-9]|:[\w+-]+:)", RE2::Latin1);
+  const std::string shown = Printable(text);
+  std::string markdown;
+  re2::StringPiece rest(shown);
+  const char* copied = shown.data();
+  for (re2::StringPiece found; RE2::FindAndConsume(&rest, word, &found);) {
+    if (!RE2::PartialMatch(found, live)) continue;
+    markdown += Escaped({copied, found.data()}) + "`" + std::string(found) + "`";
+    copied = rest.data();
+  }
+  return markdown + Escaped({copied, shown.data() + shown.size()});
 }
 
 std::string BackticksAround(std::string_view text, size_t least) {
@@ -28,8 +44,7 @@ std::string BackticksAround(std::string_view text, size_t least) {
   return fence;
 }
 
-// A code span also stops @mentions, links and :emoji:. In a table a pipe ends even that, and no
-// escape is right for a pipe that follows a backslash.
+// In a table a pipe ends even a code span, and no escape is right for one that follows a backslash.
 std::string NameCell(const std::string& name) {
   const std::string shown = Printable(name);
   if (shown.empty() || shown.find_first_of("|<") != std::string::npos) return ForMarkdown(name);

@@ -12,6 +12,7 @@
 #include "support/text.h"
 #include "tool/render/causes.h"
 #include "tool/verdict/by_counts.h"
+#include "tool/verdict/drift.h"
 
 namespace spikebench {
 namespace {
@@ -66,7 +67,10 @@ std::string Headline(const Comparison& comparison) {
                                  "Undecided",  "Baseline saved", "Not compared"};
   const Verdict verdict = VerdictOf(comparison);
   const char* word = kWords.at(static_cast<size_t>(verdict));
-  const std::string gaps = comparison.gaps.empty() ? "" : "; " + Join(comparison.gaps, "; ");
+  std::string gaps;
+  for (const auto* lines : {&comparison.gaps, &comparison.doubts}) {
+    for (const std::string& line : *lines) gaps += "; " + line;
+  }
   if (verdict >= Verdict::kBaselineSaved)
     return fmt::format("{}: {}{}.", word, comparison.not_comparable, gaps);
   std::map<std::pair<Change, std::string>, size_t> kinds;
@@ -145,6 +149,10 @@ std::string Remarks(const Finding& finding) {
                                   AsChange(1 / finding.ratio->value)));
   }
   if (!finding.note.empty()) remarks.push_back(finding.note);
+  if (const auto drift = DriftOf(finding); drift && HasDrifted(finding)) {
+    remarks.push_back(fmt::format("drift of {} since it was first saved{}{}", AsChange(drift->value),
+                                  finding.first_saved.empty() ? "" : ", on ", finding.first_saved));
+  }
   if (!finding.throughput.empty()) remarks.push_back(finding.throughput);
   for (const CounterChange& change : finding.counter_changes)
     remarks.push_back(DescribeChange(change));
@@ -196,8 +204,8 @@ std::vector<Passage> CausePassages(const Comparison& comparison) {
 
 std::vector<Passage> PolicyPassages(const Comparison& comparison) {
   std::vector<Passage> passages = {
-      {"This change edits the policy:", comparison.policy_edits},
-      {fmt::format("If this is intended, add to {} (a slowdown needs its reason):",
+      {"This change edits the policy, and the stricter of the two has judged it:", comparison.policy_edits},
+      {fmt::format("If this is intended, add to {}, with your reason:",
                    comparison.policy_file),
        PolicyEntries(comparison)}};
   std::erase_if(passages, [](const Passage& passage) { return passage.lines.empty(); });

@@ -4,6 +4,7 @@
 #include "support/text.h"
 #include "tool/render/phrases.h"
 #include "tool/render/verdict_formats.h"
+#include "tool/verdict/drift.h"
 
 namespace spikebench {
 namespace {
@@ -57,6 +58,16 @@ std::string ColouredHeadline(const Comparison& comparison, bool colour) {
 }
 
 }  // namespace
+
+std::string RenderChangesOfSave(Comparison comparison, bool only_changes) {
+  if (comparison.base_source.empty() || !comparison.not_comparable.empty()) return "";
+  comparison.gaps = comparison.doubts = {};
+  const std::string creep = DescribeCreep(comparison);
+  const std::string headline = Headline(comparison);
+  return fmt::format("This save against {}\n\n{}{}{}Against the last save{}\n",
+                     Printable(comparison.base_source), Table(comparison, {.only_changes = only_changes}),
+                     Printable(creep), creep.empty() ? "" : "\n", headline.substr(headline.find(':')));
+}
 
 std::string RenderText(const Comparison& comparison, const TextStyle& style) {
   std::string text;

@@ -19,6 +19,9 @@ std::string RenderJson(const Comparison& comparison);
 std::string RenderCsv(const Comparison& comparison);
 std::string RenderJunit(const Comparison& comparison);
 
+// The rows without a verdict on the whole, as a save accepts them. Empty if nothing was compared.
+std::string RenderChangesOfSave(Comparison comparison, bool only_changes);
+
 // A run with a row for each benchmark's quickest sample, in Google Benchmark's columns and more.
 std::string RenderRunCsv(const Results& results);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "support/error.h"
 #include "support/pattern.h"
@@ -19,7 +20,13 @@ constexpr std::string_view kGpuHeading = "kernel\tinstructions\tregisters\tspill
 constexpr size_t kFunctionsStored = 8;
 constexpr double kLeastShareStored = 0.005;
 
-std::string CountText(double count) { return fmt::format("{:.{}f}", count, count < 1000 ? 2 : 0); }
+constexpr std::string_view kFirstKey = "first ";
+constexpr double kLeastDriftStored = 0.001;
+
+// An empty loop has next to no instructions, and must not be taken for one without a count.
+std::string CountText(double count) {
+  return count < 0.01 ? fmt::format("{:.1e}", count) : fmt::format("{:.{}f}", count, count < 1000 ? 2 : 0);
+}
 
 std::string LinesOfCount(const std::string& name, const InstructionCount& count) {
   if (!count.absence.empty())
@@ -75,8 +82,8 @@ bool ReadCountsLine(const std::string& line, Counts& counts, InstructionCount*& 
   const auto [row, is_new] = counts.rows.try_emplace(cells[0]);
   last = &row->second;
   *last = cells[1] == "none" ? InstructionCount{.absence = cells[2]}
-                             : InstructionCount{number, ParseNumber(cells[2]).value_or(0)};
-  return is_new && (!last->absence.empty() || (number > 0 && last->iterations >= 1));
+                             : InstructionCount{std::max(number, 1e-9), ParseNumber(cells[2]).value_or(0)};
+  return is_new && (!last->absence.empty() || (number >= 0 && last->iterations >= 1));
 }
 
 }  // namespace
@@ -91,6 +98,16 @@ Path CountsFile(const Path& baselines, const std::string& program, const std::st
          ((program.empty() ? "" : FileStemOf(program) + ".") + Slug(toolchain) + ".tsv");
 }
 
+std::vector<Path> CountsFilesOf(const Path& baselines, const std::string& program) {
+  std::vector<Path> files;
+  for (const Path& file : Glob(baselines, "counts/*.tsv")) {
+    const std::string stem = file.stem();
+    if (stem.substr(0, stem.find('.') + 1) == (program.empty() ? "" : FileStemOf(program) + "."))
+      files.push_back(baselines / file);
+  }
+  return files;
+}
+
 std::optional<Counts> LoadCounts(const Path& file) {
   if (std::error_code error; !std::filesystem::exists(file, error) && !error) return std::nullopt;
   Counts counts;
@@ -99,6 +116,7 @@ std::optional<Counts> LoadCounts(const Path& file) {
   std::vector<std::string> lines = Split(text, '\n');
   bool is_gpu_code = false;
   for (size_t i = 0; i < lines.size(); ++i) {
+    lines[i].erase(lines[i].find_last_not_of(" \t") + 1);  // An editor or a spreadsheet adds these.
     if (ParseNumber(TextOf(counts.context, "schema")).value_or(1) > 1)
       throw UserError(Shown(file) + " was written by a newer spikebench; upgrade to use it");
     is_gpu_code = is_gpu_code || Trim(lines[i]) == kGpuHeading;
@@ -110,18 +128,33 @@ std::optional<Counts> LoadCounts(const Path& file) {
                     "control, or move it away and save anew",
                     Shown(file), i + 1));
   }
+  for (auto& [name, count] : counts.rows) {
+    if (const auto first = counts.context.extract(std::string(kFirstKey) + Printable(name)))
+      count.first_instructions = ParseNumber(first.mapped().text).value_or(0);
+  }
   return counts;
 }
 
 void SaveCounts(const Path& file, Counts counts, const std::vector<std::string>& retired) {
   const FolderLock lock(file.parent_path());
   Counts stored = LoadCounts(file).value_or(Counts());
-  if (WorkloadMismatch(stored.context, counts.context).empty()) counts.rows.merge(stored.rows);
+  if (!WorkloadMismatch(stored.context, counts.context).empty()) stored = {};
+  counts.rows.merge(stored.rows);
+  // Only the rows that are replaced have stayed behind.
+  for (const auto& [name, old] : stored.rows) {
+    counts.rows[name].first_instructions =
+        old.first_instructions > 0 ? old.first_instructions : old.instructions;
+  }
   for (const std::string& name : retired) counts.rows.erase(name);
   std::string text = "# schema\t1\n";
   for (const char* key : {"program", "toolchain", "compiler_flags", "workload_version"}) {
     if (const std::string value = TextOf(counts.context, key); !value.empty())
       text += fmt::format("# {}\t{}\n", key, WithoutHome(Printable(value)));
+  }
+  for (const auto& [name, count] : counts.rows) {
+    const double first = count.first_instructions;
+    if (first > 0 && std::abs(count.instructions - first) > std::max(kLeastDriftStored * first, 0.01))
+      text += fmt::format("# {}{}\t{:.7g}\n", kFirstKey, Printable(name), first);
   }
   const bool is_gpu_code = !counts.rows.empty() && !counts.rows.begin()->second.resources.empty();
   text += fmt::format("{}\n", is_gpu_code ? kGpuHeading : kCountsHeading);

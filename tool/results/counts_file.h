@@ -25,6 +25,7 @@ struct InstructionCount {
   std::map<std::string, double> resources{};
 
   double string_calls = 0;  // Of the routines that IsStringRoutine() knows. It is not stored.
+  double first_instructions = 0;  // When the row was first saved; 0 if they were the same.
 };
 
 // One of glibc's, whose instructions depend on where its bytes lie.
@@ -39,6 +40,9 @@ struct Counts {
 
 // `program` is empty for the suite.
 Path CountsFile(const Path& baselines, const std::string& program, const std::string& toolchain);
+
+// Those of the program, for every toolchain.
+std::vector<Path> CountsFilesOf(const Path& baselines, const std::string& program);
 
 // Nothing if there is no such file. Throws UserError if it is damaged.
 std::optional<Counts> LoadCounts(const Path& file);

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-
 #include <cstdlib>
 
 #include "support/files.h"
@@ -15,11 +13,6 @@ namespace {
 
 constexpr std::string_view kDevicePrefix = "device_";
 
-// The library records the clock of the moment, which wanders on one and the same machine.
-bool NearlyTheSameClock(const std::string& a, const std::string& b) {
-  return std::abs(ParseNumber(a).value_or(0) / ParseNumber(b).value_or(1) - 1) < 0.25;
-}
-
 std::string ListDifferences(const Context& base, const Context& now,
                             const std::vector<std::string>& keys) {
   std::vector<std::string> differences;
@@ -27,7 +20,6 @@ std::string ListDifferences(const Context& base, const Context& now,
     const std::string before = WithoutHome(TextOf(base, key));
     const std::string after = WithoutHome(TextOf(now, key));
     if (before.empty() || after.empty() || before == after) continue;
-    if (key == "mhz_per_cpu" && NearlyTheSameClock(before, after)) continue;
     const bool unshown = key == "caches" || key == "host_name";
     differences.push_back(unshown ? key : fmt::format("{} {} -> {}", key, before, after));
   }
@@ -143,8 +135,8 @@ void Identify(Results& results) {
 std::vector<std::string> DescribeDifferences(const Context& base, const Context& now) {
   std::vector<std::string> machine_keys = {"cpu_model", "instruction_sets", "usable_cores"};
   if (DescribeMachine(base).empty() || DescribeMachine(now).empty()) {
-    machine_keys.insert(machine_keys.end(),
-                        {"host_name", "num_cpus", "mhz_per_cpu", "caches", "cpu_scaling_enabled"});
+    // Not mhz_per_cpu, which is the clock of the moment.
+    machine_keys.insert(machine_keys.end(), {"host_name", "num_cpus", "caches"});
   }
   for (const auto& [backend, model] : DevicesOf(now)) {
     machine_keys.push_back(std::string(kDevicePrefix) + backend);
@@ -154,7 +146,7 @@ std::vector<std::string> DescribeDifferences(const Context& base, const Context&
       ListDifferences(base, now,
                       {"compiler", "compiler_flags", "libraries", "library_version",
                        "library_build_type", "openmp_settings", "cuda_driver", "cuda_runtime",
-                       "cuda_clocks", "opencl_driver", "flush_l2"});
+                       "cuda_clocks", "opencl_driver", "flush_l2", "cpu_scaling_enabled"});
   std::vector<std::string> lines;
   if (!machines.empty()) lines.push_back("The results come from different machines: " + machines);
   if (!builds.empty()) lines.push_back("The builds or settings differ: " + builds);

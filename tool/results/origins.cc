@@ -1,6 +1,7 @@
 #include "tool/results/origins.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "support/error.h"
 #include "tool/results/json.h"
@@ -11,13 +12,43 @@ namespace {
 // A list of origins. The first is that of every row that no later one names.
 constexpr const char* kOriginsKey = "kept_programs";
 
-constexpr std::array kMembersOfOrigin = {
-    std::pair("id", &Origin::id), std::pair("commit", &Origin::commit),
-    std::pair("path", &Origin::path), std::pair("build", &Origin::build)};
+constexpr const char* kSavesKey = "spikebench_saves";  // An object with a member for each row.
+
+constexpr std::array kMembersOfOrigin = {std::pair("id", &Origin::id), std::pair("commit", &Origin::commit), std::pair("path", &Origin::path)};
+
+void ReadSaves(Results& results) try {
+  if (!results.context.contains(kSavesKey)) return;
+  const auto saves = nlohmann::json::parse(TextOf(results.context, kSavesKey));
+  for (Benchmark& row : results.benchmarks) {
+    if (!saves.contains(row.name)) continue;
+    const nlohmann::json& entry = saves[row.name];
+    const auto drift = entry.value("drift", std::array{1.0, 1.0, 1.0});
+    row.saves = {entry.at("first"), {drift[0], drift[1], drift[2]}, entry.value("count", 0.0),
+                 entry.value("older_counts", std::vector<double>())};
+  }
+  results.context.erase(kSavesKey);
+} catch (const Json::exception&) {
+  throw UserError(results.source + " has no record of its rows under " + kSavesKey);
+}
+
+void WriteSaves(Results& results) {
+  nlohmann::json saves = nlohmann::json::object();
+  for (const Benchmark& row : results.benchmarks) {
+    const auto& [first_date, drift, own_count, older_counts] = row.saves;
+    if (first_date.empty()) continue;
+    nlohmann::json& entry = saves[row.name] = {{"first", first_date}};
+    const auto rounded = [](double value) { return std::round(value * 1e4) / 1e4; };
+    if (drift.value != 1) entry["drift"] = {rounded(drift.value), rounded(drift.low), rounded(drift.high)};
+    if (own_count > 0) entry["count"] = own_count;
+    if (!older_counts.empty()) entry["older_counts"] = older_counts;
+  }
+  results.context[kSavesKey] = {saves.dump(-1, ' ', false, Json::error_handler_t::replace), true};
+}
 
 }  // namespace
 
 void ReadOrigins(Results& results) {
+  ReadSaves(results);
   if (!results.context.contains(kOriginsKey)) return;
   std::map<std::string, Origin> named;
   std::optional<Origin> usual;
@@ -25,6 +56,7 @@ void ReadOrigins(Results& results) {
     for (const Json& entry : Json::parse(TextOf(results.context, kOriginsKey))) {
       Origin origin;
       for (const auto& [key, member] : kMembersOfOrigin) origin.*member = entry.value(key, "");
+      origin.build = entry.value("build", "");
       for (const std::string& name : entry.value("rows", std::vector<std::string>()))
         named[name] = origin;
       usual = usual.value_or(origin);
@@ -38,6 +70,7 @@ void ReadOrigins(Results& results) {
 }
 
 void WriteOrigins(Results& results) {
+  WriteSaves(results);
   std::map<Origin, std::vector<std::string>> names;
   for (const Benchmark& row : results.benchmarks) names[row.origin].push_back(row.name);
   results.context.erase(kOriginsKey);

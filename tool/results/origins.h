@@ -1,4 +1,4 @@
-// How a baseline's file records which program measured each of its rows.
+// How a baseline's file records which program measured each of its rows, and its earlier saves.
 #pragma once
 
 #include "tool/results/results.h"

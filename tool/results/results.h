@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "support/benchmark_id.h"
+#include "support/statistics.h"
 #include "support/tally.h"
 
 namespace spikebench {
@@ -40,9 +41,19 @@ struct Origin {
   std::string id{};  // Of its copy in the user's cache.
   std::string commit{};
   std::string path{};   // From the root of that commit's tree.
-  std::string build{};  // The command that makes it there.
+  std::string build{};  // A command that an earlier release has stored. It is shown, and never run.
 
   auto operator<=>(const Origin&) const = default;
+};
+
+// What a baseline knows of a row's saves.
+struct SaveRecord {
+  std::string first_date{};  // Empty for a row of an earlier release.
+  Ratio drift{};             // Of the last save over the first.
+
+  // Its instructions in the files of counts, as the last save wrote them, and as it left them behind.
+  double own_count = 0;
+  std::vector<double> older_counts{};
 };
 
 struct Benchmark {
@@ -67,6 +78,7 @@ struct Benchmark {
   int library_version = 0;
   std::string program{};  // Which of a folder's programs it belongs to.
   Origin origin{};
+  SaveRecord saves{};
 
   [[nodiscard]] bool MeasuresMachine() const { return id && id->OfMachine(); }
 };

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "kernels/backends.h"
+#include "support/text.h"
 
 namespace spikebench {
 
@@ -11,6 +12,12 @@ void AddDeviceOption(Command& command) {
       "--device DEVICE",
       [](const std::string& device) { setenv(kOpenCl.device_variable, device.c_str(), 1); },
       "The OpenCL device: its number in `doctor`, or a part of its name");
+}
+
+void AddDeviceOption(Command& command, const std::string& kernel) {
+  AddDeviceOption(command);
+  command.WarnOfNoEffect({"--device"}, "without an opencl kernel",
+                         [&] { return !HasPart(kernel, kOpenCl.name); });
 }
 
 void AddPresetOptions(Command& command, SelectionOptions& options) {

@@ -16,6 +16,9 @@ struct SelectionOptions {
 // The choice goes into the environment, where the programs that this one starts find it too.
 void AddDeviceOption(Command& command);
 
+// For a command that runs one kernel, whose name another option fills in.
+void AddDeviceOption(Command& command, const std::string& kernel);
+
 // --preset, --sizes and --device.
 void AddPresetOptions(Command& command, SelectionOptions& options);
 

@@ -7,6 +7,7 @@
 #include "support/text.h"
 #include "tool/verdict/across_layouts.h"
 #include "tool/verdict/agreement.h"
+#include "tool/verdict/empty_loops.h"
 #include "tool/verdict/gain.h"
 #include "tool/verdict/traces.h"
 
@@ -51,7 +52,7 @@ class PairedRow {
         row_(row),
         failures_(failures),
         all_(PairsOf(row, seen)),
-        rules_{ThresholdFor(policy, row.Name()), row.error_share} {
+        rules_{row.Threshold(policy), row.error_share} {
     Use(failures.Working(
         UsualMode(row, seen, state.kind, PairingFor(policy, row.Name()), probed.length_s)));
     ChooseFigures(seen);
@@ -118,6 +119,9 @@ class PairedRow {
     if (is_slower) state_.next = {};
     state_.estimate = WorstOf(estimates, rules_.threshold);
     state_.estimate.note = Note();
+    // The ratio of two empty loops is all noise, and would never settle.
+    if (EmptinessOf(state_.sides[0], state_.sides[1], state_.estimate) == Emptiness::kOnBothSides)
+      state_.next = {};
   }
 
   [[nodiscard]] const SamplingMode& Mode() const { return mode_; }

@@ -7,6 +7,7 @@
 #include "support/text.h"
 #include "tool/results/machine.h"
 #include "tool/verdict/by_counts.h"
+#include "tool/verdict/drift.h"
 #include "tool/verdict/stored_samples.h"
 
 namespace spikebench {
@@ -200,15 +201,17 @@ Comparison Combine(const Plan& plan, const std::vector<JudgedPart>& parts) {
   Comparison comparison = Merge(std::move(programs));
   comparison.failures = plan.failures;
   std::ranges::copy(plan.gaps, std::back_inserter(comparison.gaps));
+  comparison.doubts = plan.doubts;
   comparison.policy_file = plan.policy_file;
   comparison.policy_edits = plan.policy_edits;
   std::ranges::copy(plan.warnings, std::back_inserter(comparison.warnings));
   if (!comparison.base_source.empty() && plan.shard.count == 1 && plan.gaps.empty())
-    WarnOfUnusedEntries(comparison, plan.policy, plan.base_policy);
+    WarnOfUnusedEntries(comparison, plan.policy);
   comparison.notes.insert(comparison.notes.begin(), plan.notes.begin(), plan.notes.end());
   if (!comparison.out_of_time || VerdictOf(comparison) != Verdict::kUndecided)
     AddOnce(comparison.notes, DescribeLongRuns(plan));
   std::ranges::move(DescribeLimitsOfCounts(comparison), std::back_inserter(comparison.notes));
+  AddOnce(comparison.notes, DescribeCreep(comparison));
   if (VerdictOf(comparison) == Verdict::kUndecided)
     AddOnce(comparison.notes, WhatWouldDecide(comparison));
   // A folder of baselines may serve several projects, so such a program is not surely missing.

@@ -10,6 +10,7 @@
 #include "support/text.h"
 #include "tool/results/json.h"
 #include "tool/results/machine.h"
+#include "tool/verdict/empty_loops.h"
 #include "tool/verdict/renames.h"
 
 namespace spikebench {
@@ -91,6 +92,32 @@ void SuggestAcceptances(std::vector<Finding>& findings) {
   }
 }
 
+std::string RemovalEntry(const std::string& name) {
+  return fmt::format(R"("removals": [{{"name": {}, "reason": ""}}])", OneLine(name));
+}
+
+// Returns whether the benchmark does no work on the new side, which leaves no ratio to judge.
+bool JudgeEmptyLoop(Finding& finding, const Benchmark& base, const Benchmark& now,
+                    const Estimate& estimate, const Policy& policy) {
+  const Emptiness emptiness = EmptinessOf(base, now, estimate);
+  if (emptiness == Emptiness::kDoubtful)
+    AddNote(finding, "it now takes about one cycle, so check that it still does its work");
+  if (emptiness <= Emptiness::kDoubtful) return false;
+  finding.ratio.reset();
+  if (emptiness == Emptiness::kOnBothSides) {
+    finding.change = Change::kSame;
+    finding.note = "it does no work on either side";
+  } else if (IsRemoved(policy, base.name)) {
+    finding.change = Change::kFaster;
+    finding.note = "its work is removed, as the policy says";
+  } else {
+    finding.change = Change::kFailed;
+    finding.note = "it does no work any more; pass its result to benchmark::DoNotOptimize";
+    finding.policy_entry = RemovalEntry(base.name);
+  }
+  return true;
+}
+
 // A row that is known only by its count has a sample without a time.
 std::optional<double> MedianTime(const Benchmark& benchmark) {
   if (benchmark.has_only_a_count) return std::nullopt;
@@ -146,8 +173,15 @@ Finding JudgeBenchmark(const Benchmark* base, const Benchmark& now, const Policy
   finding.method = estimate.method;
   finding.counter_changes = estimate.counter_changes;
   finding.diagnosis = estimate.diagnosis;
-  finding.threshold = ThresholdFor(policy, now.name, estimate.usual_threshold);
+  const double counted = estimate.counted_saves;
+  finding.saves = has_times ? base->saves.drift : Ratio{counted, counted, counted};
+  if (has_times) finding.first_saved = base->saves.first_date;
+  finding.threshold = StricterThreshold(policy, base->name, now.name, estimate.usual_threshold);
   if (base->name != now.name) AddNote(finding, "was " + base->name);
+  if (JudgeEmptyLoop(finding, *base, now, estimate, policy)) {
+    JudgeCounters(finding, *base, now, policy);
+    return finding;
+  }
   if (estimate.ratio) {
     finding.change = Classify(*estimate.ratio, finding.threshold);
     finding.moved = estimate.moved;
@@ -174,7 +208,8 @@ Finding Absent(const Benchmark& base, const Policy& policy) {
   if (finding.accepted) {
     finding.note = "removed, as the policy says";
   } else {
-    finding.policy_entry = fmt::format(R"("removals": [{}])", OneLine(base.name));
+    if (!policy.removals.index.Find(base.name).empty()) finding.note = "its removal needs a reason";
+    finding.policy_entry = RemovalEntry(base.name);
   }
   return finding;
 }

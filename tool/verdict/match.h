@@ -22,6 +22,8 @@ struct Estimate {
   bool moved = false;
   bool has_identical_sides = false;
   bool is_unproven = false;  // The ratio cannot show that it is the same, or faster.
+  std::optional<double> new_instructions{};  // Counted beside times that may be an empty loop's.
+  double counted_saves = 1;  // The base's count over that of its first save.
 };
 
 // Called for each benchmark that has a time on both sides.
@@ -34,8 +36,8 @@ Estimate MedianTimes(const Benchmark& base, const Benchmark& now, const Figure& 
 Estimate WorstOf(const std::vector<Estimate>& estimates, double threshold);
 
 // Adds a warning for each entry that matches no benchmark of the comparison. A rename, removal or
-// acceptance that `base` has too is left out, as it was for an earlier change.
-void WarnOfUnusedEntries(Comparison& comparison, const Policy& policy, const Policy& base = {});
+// acceptance that the base has too is left out, as it was for an earlier change.
+void WarnOfUnusedEntries(Comparison& comparison, const Policy& policy);
 
 // Findings come worst first.
 Comparison CompareResults(const Results& base, const Results& now, const Policy& policy,

@@ -1,11 +1,14 @@
 #include "tool/verdict/row_state.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "support/text.h"
 #include "tool/verdict/by_counts.h"
 #include "tool/verdict/by_pairs.h"
+#include "tool/verdict/empty_loops.h"
 #include "tool/verdict/pairs.h"
 #include "tool/verdict/sequential_test.h"
 #include "tool/verdict/traces.h"
@@ -16,6 +19,7 @@ namespace {
 constexpr double kSecondsOfASlice = 0.002;
 constexpr double kSecondsOfASample = 0.1;
 constexpr double kCountsRepeatWithin = 0.003;
+constexpr double kMostSlowingByNoise = 1.8;  // As by a busy neighbour on the same core.
 
 class RowAssessment {
  public:
@@ -181,7 +185,7 @@ class RowAssessment {
     std::optional<InstructionCount> now =
         base->absence.empty() ? CountOfSide(1, base->iterations, 1) : base;
     if (!now) return true;
-    const double threshold = ThresholdFor(policy_, row_.Name(), kCountsThreshold);
+    const double threshold = row_.Threshold(policy_, kCountsThreshold);
     Estimate estimate = EstimateByCounts(*base, *now);
     if (const std::string cause = WhyCountsDoNotCompare(*base, *now, state_.own); !cause.empty()) {
       estimate = EstimateByCounts({.absence = cause}, *now);
@@ -215,12 +219,53 @@ class RowAssessment {
            });
   }
 
+  // A kept program may still reach today's code or data, in a way that was not seen when it was saved.
+  // It is then slower than it was, as it also is on a busy machine. Its count tells the two apart.
+  bool IsBaseAsSaved() {
+    const std::optional<Benchmark>& stored = row_.sides[0].known;
+    if (!stored || row_.IsSelfContained() || !state_.estimate.ratio || state_.estimate.ratio->low <= 0)
+      return true;
+    const double threshold = row_.Threshold(policy_);
+    const double slowing = Minimum(CostsOf(state_.sides[0], {DeclaredClock(row_.Name())})) /
+                           Median(CostsOf(*stored, {DeclaredClock(row_.Name())}));
+    if (slowing <= 1 + threshold && CountsOf(0).empty()) return true;
+    const std::optional<InstructionCount>& own = row_.sides[0].count;
+    if (own && own->absence.empty() && row_.methods.front() == Method::kPairs) {
+      const std::optional<InstructionCount> today = CountOfSide(0, own->iterations, 1);
+      state_.estimate.is_unproven = !today && slowing > kMostSlowingByNoise;
+      if (!today) return true;
+      if (today->absence.empty()) {
+        if (std::abs(today->instructions / own->instructions - 1) <= threshold) return true;
+        state_.note = "The baseline's program no longer does the work that was counted when it was saved, so some "
+                      "benchmarks were not paired with it. It may load code or data that has changed.";
+        state_.next = {};
+        state_.sides[0] = *stored;
+        return false;
+      }
+    }
+    if (slowing <= kMostSlowingByNoise) return true;
+    state_.estimate.is_unproven = true;
+    state_.estimate.note = fmt::format("the baseline's program takes {:.1f} times as long as when it was "
+                                       "saved, so it may load code or data that has changed", slowing);
+    return true;
+  }
+
+  void CountIfItSeemsEmpty() {
+    if (state_.next.need != Need::kNothing || !state_.estimate.ratio ||
+        EmptinessOf(state_.sides[0], state_.sides[1], state_.estimate) != Emptiness::kDoubtful)
+      return;
+    if (const auto count = CountOfSide(1, 0, 1); count && count->absence.empty())
+      state_.estimate.new_instructions = count->instructions;
+  }
+
   bool ByPairs() {
     if (!has_base_) return false;
     if (FindKind()) AssessPairs(state_, row_, seen_, policy_, failures_, probed_);
     if (row_.samples == 0) state_.own = state_.sides[1];
     if (row_.most_pairs > 0) return true;
-    RecogniseMovedCode(state_, row_, seen_, ThresholdFor(policy_, row_.Name()));
+    if (!IsBaseAsSaved()) return false;
+    CountIfItSeemsEmpty();
+    RecogniseMovedCode(state_, row_, seen_, row_.Threshold(policy_));
     if (state_.estimate.ratio && HasThreadsOnOneCore()) {
       state_.estimate.is_unproven = true;
       state_.estimate.note = "its threads share one core, where they cannot slow each other down";

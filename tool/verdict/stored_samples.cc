@@ -147,7 +147,7 @@ Estimator StoredEstimator(const Results& base_run, const Results& new_run, const
   const Chance chance{.z = NormalCriticalValue(error_share),
                       .drift = std::max(DriftShownBy(base_run), DriftShownBy(new_run))};
   return [&policy, chance, usual_threshold](const Benchmark& base, const Benchmark& now) {
-    const double threshold = ThresholdFor(policy, now.name, usual_threshold);
+    const double threshold = StricterThreshold(policy, base.name, now.name, usual_threshold);
     std::vector<Estimate> estimates;
     for (const Figure& figure : FiguresOf(base, now))
       estimates.push_back(EstimateStored(base, now, figure, chance));

@@ -10,7 +10,8 @@ namespace spikebench {
 namespace {
 
 std::vector<std::string> NamesIn(const Policy& policy) {
-  std::vector<std::string> names = policy.removals.list;
+  std::vector<std::string> names;
+  for (const Removal& removal : policy.removals.list) names.push_back(removal.name);
   for (const Rename& rename : policy.renames.list) names.push_back(rename.from);
   for (const Acceptance& entry : policy.accepted.list) names.push_back(entry.name);
   return names;
@@ -40,7 +41,7 @@ std::vector<std::string> UnusedNames(const Policy& policy, const Policy& base,
 
 }  // namespace
 
-void WarnOfUnusedEntries(Comparison& comparison, const Policy& policy, const Policy& base) {
+void WarnOfUnusedEntries(Comparison& comparison, const Policy& policy) {
   std::vector<std::string> names;
   const auto own_name = [](const Finding& finding) {
     const std::string mark = " #" + finding.program;
@@ -54,6 +55,19 @@ void WarnOfUnusedEntries(Comparison& comparison, const Policy& policy, const Pol
       continue;
     warnings.push_back(fmt::format("the policy's override '{}' matches no benchmark of this run",
                                    rule.match.Text()));
+  }
+  for (const Finding& finding : comparison.findings) {
+    const std::string name = own_name(finding);
+    const bool is_as_in_base = finding.change == Change::kMissing || finding.base_name == name;
+    if (!is_as_in_base || policy.renames.list.empty()) continue;
+    const std::string renamed = Renamed(policy, name);
+    if (renamed == name || (policy.base && renamed == Renamed(*policy.base, name))) continue;
+    warnings.push_back(fmt::format(
+        "the policy renames {} to {}, which was not applied, as {}", name, renamed,
+        finding.change != Change::kMissing
+            ? "the new side still has the old name"
+            : (std::ranges::count(names, renamed) > 0 ? "that name belongs to another of the base's"
+                                                      : "the new side has no such benchmark")));
   }
   for (const CounterRule& rule : policy.counters) {
     if (comparison.not_comparable.empty() && !comparison.counters.contains(rule.name))
@@ -73,7 +87,7 @@ void WarnOfUnusedEntries(Comparison& comparison, const Policy& policy, const Pol
     reached.insert(rename.from);
     names.push_back(rename.from);
   }
-  for (const std::string& name : UnusedNames(policy, base, names)) {
+  for (const std::string& name : UnusedNames(policy, policy.base ? *policy.base : Policy(), names)) {
     warnings.push_back(fmt::format(
         "the policy's '{}' names no benchmark of this run. It must be whole slash-separated "
         "parts, with any template arguments, and is no regular expression",
@@ -82,7 +96,7 @@ void WarnOfUnusedEntries(Comparison& comparison, const Policy& policy, const Pol
   constexpr size_t kMostWarnings = 20;
   if (const size_t count = warnings.size(); count > kMostWarnings) {
     warnings.resize(kMostWarnings);
-    warnings.push_back(fmt::format("in all, {} entries of the policy match nothing", count));
+    warnings.push_back(fmt::format("in all, {} entries of the policy have no effect", count));
   }
   std::ranges::move(warnings, std::back_inserter(comparison.warnings));
 }

@@ -113,6 +113,7 @@ void AddCluster(Command& program) {
   command.Flag("--dry-run", options.dry_run, "Print the mpirun command, for a batch script");
   command.Add("--out FILE", options.out, "Also write the result here, as JSON");
   command.AddFormat(options.format);
+  command.WarnOfNoEffect({"--out"}, "with --dry-run", [&] { return options.dry_run; });
 }
 
 }  // namespace spikebench

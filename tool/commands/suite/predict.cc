@@ -194,6 +194,9 @@ void AddPredict(Command& program) {
   command.Add("--processes N", options.processes, "Samples of what is measured").Within(1, 1000);
   AddDeviceOption(command);
   command.AddFormat(options.format);
+  command.WarnOfNoEffect({"--processes"}, "where nothing is measured", [&] {
+    return !options.machines.empty() || !(options.from + options.ceilings).empty();
+  });
 }
 
 }  // namespace spikebench

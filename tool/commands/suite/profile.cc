@@ -343,7 +343,14 @@ void AddProfile(Command& program) {
   command.Add("--out DIR", options.out, "Where that profiler's file goes");
   command.Add("--seconds S", options.seconds, "Spent on each size, if its least pairs take less")
       .Within(0, 3600);
-  AddDeviceOption(command);
+  AddDeviceOption(command, options.name);
+  command.WarnOfNoEffect({"--out"}, "without --under", [&] { return options.under.empty(); });
+  command.WarnOfNoEffect({"--against", "--build", "--asm", "--ceilings", "--seconds"}, "with --under",
+                         [&] { return !options.under.empty(); });
+  command.WarnOfNoEffect({"--seconds"}, "with --program", [&] { return !options.program.empty(); });
+  command.WarnOfNoEffect({"--ceilings", "--seconds"}, "with --asm alone", [&] {
+    return options.listing && (options.against + options.under).empty();
+  });
 }
 
 }  // namespace spikebench

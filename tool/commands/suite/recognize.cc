@@ -190,7 +190,10 @@ void AddRecognize(Command& program) {
       .Within(1, 1024);
   command.Add("--tuning FILE", options.tuning, "Settings from `spikebench tune`");
   command.Flag("--raster", options.raster, "Draw the spikes");
-  AddDeviceOption(command);
+  AddDeviceOption(command, options.kernel);
+  command.WarnOfNoEffect({"--threads"}, "without an openmp kernel", [&] {
+    return !options.kernel.empty() && !HasPart(options.kernel, "openmp");
+  });
   command.AddFormat(options.format);
 }
 

@@ -204,7 +204,7 @@ void AddSimulate(Command& program) {
       .Within(1, 2e9);
   command.Add("--threads N", options.threads, "For a circuit's openmp kernel (default: all cores)")
       .Within(1, 1024);
-  AddDeviceOption(command);
+  AddDeviceOption(command, options.kernel);
   command.AddFormat(options.format, {"text", "json", "csv"});
 }
 

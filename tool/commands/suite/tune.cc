@@ -123,6 +123,7 @@ void AddTune(Command& program) {
   command.Add("--suite PROGRAM", options.suite, "Another build of spikebench-suite");
   AddDeviceOption(command);
   command.AddFormat(options.format);
+  command.WarnOfNoEffect({"--budget"}, "with --exhaustive", [&] { return options.exhaustive; });
 }
 
 }  // namespace spikebench

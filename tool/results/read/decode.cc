@@ -48,11 +48,16 @@ std::string DecodeText(std::string bytes, std::string_view source) {
   const icu::LocalUConverterPointer converter(ucnv_open(encoding, &status));
   ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
                       &status);
-  icu::UnicodeString decoded;
-  decoded.releaseBuffer(ucnv_toUChars(converter.getAlias(), decoded.getBuffer(size), size,
-                                      bytes.data() + mark_size, size - mark_size, &status));
-  std::string text;
-  UnifyLineEnds(decoded.toUTF8String(text));
+  // An icu::UnicodeString would not report that it has run out of memory.
+  const icu::LocalUConverterPointer to_utf8(ucnv_open("UTF-8", &status));
+  std::string text(bytes.size() * (marked != nullptr ? 2 : 1), '\0');
+  char* end = text.data();
+  const char* start = bytes.data() + mark_size;
+  ucnv_convertEx(to_utf8.getAlias(), converter.getAlias(), &end, end + text.size(), &start,
+                 bytes.data() + size, nullptr, nullptr, nullptr, nullptr, 1, 1, &status);
+  if (status == U_MEMORY_ALLOCATION_ERROR) throw std::bad_alloc();
+  text.resize(static_cast<size_t>(end - text.data()));
+  UnifyLineEnds(text);
   if (U_FAILURE(status) != 0) {
     throw UserError(fmt::format("{}:{}: this line is not valid {}; save the file as UTF-8", source,
                                 LineAt(text, text.size()), encoding));
@@ -70,7 +75,9 @@ std::string DecodeText(std::string bytes, std::string_view source) {
 
 std::string ReplaceInvalidUtf8(const std::string& bytes) {
   std::string text;
-  return icu::UnicodeString::fromUTF8(bytes).toUTF8String(text);
+  icu::UnicodeString::fromUTF8(bytes).toUTF8String(text);
+  if (text.size() < bytes.size()) throw std::bad_alloc();  // ICU would only leave it empty.
+  return text;
 }
 
 size_t LineAt(std::string_view text, size_t offset) {
