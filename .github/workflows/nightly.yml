@@ -32,3 +32,17 @@ jobs:
         with:
           persist-credentials: false
       - run: scripts/test -C Long -R test_long
+
+  sanitized:
+    runs-on: ubuntu-24.04
+    container: debian:12
+    timeout-minutes: 90
+    env:
+      BUILD_DIR: build-sanitized
+    steps:
+      - run: apt-get update && apt-get install -y git ca-certificates
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: scripts/build -DSPIKEBENCH_SANITIZE=address,undefined -DSPIKEBENCH_CUDA=OFF -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-Og
+      - run: scripts/test

@@ -5,7 +5,7 @@ import select
 import shutil
 import signal
 import subprocess
-import time
+from time import sleep
 
 from harness import BIN, RepositoryTest, script
 
@@ -148,11 +148,11 @@ class Against(RepositoryTest):
             (self.folder / "held").open() as held,
         ):
             while not list(scratch.glob("*/group")):
-                time.sleep(0.01)
+                sleep(0.01)
             gate.kill()
             self.assertTrue(select.select([held], [], [], 120)[0], "the build goes on")
         for _ in range(12000):
-            time.sleep(0.01 if list(scratch.iterdir()) else 0)
+            sleep(0.01 if list(scratch.iterdir()) else 0)
         self.assertEqual(list(scratch.iterdir()), [])
 
     def test_wrong_calls_name_their_cause(self):

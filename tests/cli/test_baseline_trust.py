@@ -97,7 +97,7 @@ class LoadedFiles(CompilingTest):
         self.use_valgrind()
         program = (*PROGRAM, "--filter=counted")
         self.spikebench("baseline", "save", *program)
-        self.write("unseen.txt", "10000")
+        self.write("unseen.txt", "100")
         row = self.rows("check", *program, code=1)["counted"]
         self.assertEqual((row["verdict"], row["method"]), ("slower", "counts"))
 
@@ -159,7 +159,9 @@ class CMakeProject(RepositoryTest, CompilingTest):
         self.edit("bench.cc", FIXED)
         self.assertEqual(self.check()["verdict"], "pass")
         self.edit("cost.h", "constexpr int kCost = 20;\n")
-        self.assertIn("cost.h was edited after build/bench was built", self.check(code=3)["summary"])
+        self.assertIn(
+            "cost.h was edited after build/bench was built", self.check(code=3)["summary"]
+        )
         self.run_program(["strip", "build/bench"], cwd=self.repo)
         self.assertRegex(self.check()["summary"], "^No regression found.*was edited after")
 
@@ -184,7 +186,7 @@ class EmptyLoops(CompilingTest):
     void Sum(benchmark::State& state) {
       for (auto _ : state) {
         unsigned x = 1;
-        for (int i = 0; i < 1000; ++i) x = x * 1664525u + (x >> 7);
+        for (int i = 0; i < 200000; ++i) x = x * 1664525u + (x >> 7);
         USE;
       }
     }

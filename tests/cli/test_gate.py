@@ -131,7 +131,7 @@ class Gate(GateTest):
         call = self.gate(base, {"a": 12, "b": 13, "renamed": 10})
         renames = '"renames": [{"from": "old", "to": "renamed"}]'
         self.write("ci/gate.json", "{" + renames + "}")
-        printed = self.spikebench(*call, code=1).stdout.split("reason):")[1].split("\n\n")[0]
+        printed = self.spikebench(*call, code=1).stdout.split("your reason:")[1].split("\n\n")[0]
         self.write("ci/gate.json", f"{{{renames},{printed}}}".replace('""', '"more exact"'))
         self.assertIn("2 slower and accepted, 1 same", self.spikebench(*call).stdout)
         self.assertIn("lapsed", self.spikebench(*call, "--base-policy=ci/gate.json", code=1).stdout)

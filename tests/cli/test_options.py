@@ -10,12 +10,11 @@ from harness import BIN, SOURCE, RepositoryTest
 FORMATS = SOURCE / "tests/data/formats/1"
 RESULTS = FORMATS / "results.json"
 KERNEL = "izhikevich/simd/best/f32"
-ONE = (f"--filter=step/{KERNEL}/n:576$", "--sizes=576", "--processes=1")
-POLICY = {"threshold": "7%", "filter": "nothing"}
+POLICY = {"threshold": "900%", "filter": "nothing"}
 
 CALLS = (
     ("baseline", "list"),
-    ("baseline", "save", "--program=bench", "--processes=1"),
+    ("baseline", "save", "--program=bench"),
     ("baseline", "save", f"--from={RESULTS}"),
     ("bisect", "HEAD^"),
     ("check", "--program=bench", "--processes=1"),
@@ -32,19 +31,20 @@ CALLS = (
     ("portability", RESULTS),
     ("predict", f"--machine={FORMATS}/machine.json"),
     ("profile", "a/manual_time", "--program=bench"),
-    ("profile", KERNEL, "--asm", "--sizes=576"),
+    ("profile", KERNEL, "--asm"),
     ("recognize", FORMATS / "top.pgm", f"--weights={FORMATS}/weights.json", f"--kernel={KERNEL}"),
     ("report", RESULTS),
     ("roofline", RESULTS),
-    ("run", "--program=bench"),
+    ("run", "--program=bench", "--out=run.json"),
     ("simulate", KERNEL, "--current=10", "--steps=20"),
     ("source", "wilson/opencl/best/f32"),
-    ("train", "nothing"),
-    ("tune", "--filter=nothing"),
+    ("train", "../figures", "--model=izhikevich", "--out=weights.json"),
+    ("tune", f"--filter={KERNEL}", "--sizes=576", "--budget=0.1"),
 )
 
 # An option that is not here gets a word that names nothing.
 VALUES = {
+    "--argument": "--benchmark_filter=nothing",
     "--budget": "0.001",
     "--current": "20",
     "--dt": "0.01",
@@ -63,7 +63,7 @@ VALUES = {
     "--seconds": "0.01",
     "--shard": "1/2",
     "--side": "25",
-    "--sizes": "64",
+    "--sizes": "1000000000000",
     "--steps": "30",
     "--threads": "1",
     "--threshold": "900%",
@@ -72,8 +72,14 @@ VALUES = {
     "--under": "ncu",
 }
 
-# These calls cannot show what the option does, and the named test does.
-ELSEWHERE = {}
+# One quick call cannot show what these do.
+TESTED_ELSEWHERE = {"--jobs", "--merge-base", "--seconds", "--strict"}
+
+NOISE = re.compile(
+    rb'"(date|cpu_time|load_avg|mhz_per_cpu)":[^"]*("[^"]*",)?|Noise: .*|Warning: another.*\n'
+    rb"|[0-9a-f]{8}\.json|.*still open.*\n|needs at least .*"
+    rb"|(?s:For steadier.*|Nothing needs changing.*)"
+)
 
 
 class Options(RepositoryTest):
@@ -85,8 +91,12 @@ class Options(RepositoryTest):
         done = subprocess.run(
             [BIN / "spikebench", *call], cwd=work, env=self.env, capture_output=True, check=False
         )
-        printed = re.sub(rb'"(date|cpu_time|load_avg|mhz_per_cpu)":[^"]*("[^"]*",)?', b"", done.stdout)
-        return done.returncode, printed, done.stderr, sorted(work.glob("[!.]*"))
+        stored = sorted(work.rglob("[!.]*.json")) + sorted(work.glob("[!.]*"))
+        files = [
+            (NOISE.sub(b"", f.name.encode()), f.is_file() and f.read_bytes().count(b"real_time"))
+            for f in stored
+        ]
+        return done.returncode, NOISE.sub(b"", done.stdout + done.stderr), files
 
     def commands(self, *path):
         text = self.spikebench(*path, "--help").stdout.partition("Examples:")[0]
@@ -100,21 +110,27 @@ class Options(RepositoryTest):
         self.commit(a=20)
         self.program("repo/bench", a=20)
         self.write("policy.json", json.dumps(POLICY))
+        self.spikebench(
+            "baseline", "save", "--program=bench", "--baselines=baselines", cwd=self.repo
+        )
+        self.write("figures/top/1.pgm", "").write_bytes((FORMATS / "top.pgm").read_bytes())
+        self.write("figures/B/1.png", "").write_bytes((FORMATS / "../2/B.png").read_bytes())
         commands = dict(self.commands())
         untried = {(path, name) for path, options in commands.items() for name in options if path}
         silent = []
         for call in CALLS:
             path = call[:2] if call[:2] in commands else call[:1]
             plain = self.outcome(call)
+            with self.subTest(call):
+                self.assertEqual(self.outcome(call), plain, "any option would seem to matter")
             for name, has_value in commands[path].items():
                 untried.discard((path, name))
                 given = f"{name}={VALUES.get(name, 'unheard-of')}" if has_value else name
                 others = [word for word in call if not str(word).startswith(name + "=")]
-                if name in ELSEWHERE.get(path, ()):
-                    continue
-                if self.outcome([w for w in others if w != name] + [given] * (name not in call)) == plain:
-                    silent.append((*call[:2], name))
-        self.assertEqual(silent, [])
+                changed = [w for w in call if w != name] if name in call else [*others, given]
+                if name not in TESTED_ELSEWHERE and self.outcome(changed) == plain:
+                    silent.append(f"{call[:2]} {name}")
+        self.assertFalse(silent)
         self.assertEqual(untried, set())
 
     def test_an_option_before_a_subcommand_is_refused(self):

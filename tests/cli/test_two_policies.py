@@ -99,7 +99,9 @@ class TwoPolicies(RepositoryTest):
         self.change(a=20, b=20)
         for number in (1, 2):
             self.gate(f"--shard={number}/2", f"--out=../{number}", code=1)
-        self.assertEqual(self.json("gate", "--merge", 1, 2, code=1)["summary"], "Regression: 2 slower.")
+        self.assertEqual(
+            self.json("gate", "--merge", 1, 2, code=1)["summary"], "Regression: 2 slower."
+        )
 
     def test_a_rename_that_is_not_applied_is_named(self):
         self.commit(a=10, b=10)

@@ -70,7 +70,8 @@ TEST(Policy, RenamesAndRemovalsGoByWholeParts) {
     if (Fails(finding)) failing.push_back(finding.name);
   }
   EXPECT_THAT(failing, ElementsAre("gone_too", "new/8"));
-  EXPECT_EQ(comparison.findings[0].policy_entry, R"("removals": [{"name": "gone_too", "reason": ""}])");
+  EXPECT_EQ(comparison.findings[0].policy_entry,
+            R"("removals": [{"name": "gone_too", "reason": ""}])");
 }
 
 TEST(Policy, ALikelyRenameIsSuggestedOnceAndThenShowsTheSlowdown) {
@@ -96,7 +97,8 @@ TEST(Policy, ThePrintedEntriesPassEvenWhereShortRenamesWouldClash) {
   Comparison comparison = CompareFiles(base, now, {});
   comparison.policy_file = "gate.json";
   const std::vector<std::string> entries = PolicyEntries(comparison);
-  ASSERT_THAT(Join(entries, ""), HasSubstr(R"([  {"name": "A/u", "reason": ""},  {"name": "B/v", )"));
+  ASSERT_THAT(Join(entries, ""),
+              HasSubstr(R"([  {"name": "A/u", "reason": ""},  {"name": "B/v", )"));
   ASSERT_THAT(Join(entries, ""), HasSubstr("q/y/8"));
   EXPECT_EQ(VerdictOf(CompareFiles(base, now, WithReasons(entries))), Verdict::kPass);
 }
@@ -116,9 +118,12 @@ TEST(Policy, OnlyARemovalAcceptsABenchmarkThatHasLostItsWork) {
                              Timed("quicker", {2}), Timed("by_the_byte", {0.01})});
   std::map<std::string, Change> changes;
   for (const Finding& one : CompareFiles(base, now, {}).findings) changes[one.name] = one.change;
-  EXPECT_EQ(changes, (std::map<std::string, Change>{{"emptied", Change::kFailed}, {"empty", Change::kSame},
-                                                    {"quicker", Change::kFaster}, {"by_the_byte", Change::kFaster}}));
-  const Policy policy = Parse(R"("removals": [{"name": "emptied", "reason": "it is a constant now"}])");
+  EXPECT_EQ(changes, (std::map<std::string, Change>{{"emptied", Change::kFailed},
+                                                    {"empty", Change::kSame},
+                                                    {"quicker", Change::kFaster},
+                                                    {"by_the_byte", Change::kFaster}}));
+  const Policy policy =
+      Parse(R"("removals": [{"name": "emptied", "reason": "it is a constant now"}])");
   EXPECT_EQ(VerdictOf(CompareFiles(base, now, policy)), Verdict::kPass);
 }
 

@@ -49,18 +49,21 @@ int ReportSaved(const Comparison& changes, size_t count, const std::string& noun
                 const std::vector<Path>& files, const BaselineOptions& options) {
   const std::vector<std::string> names(files.begin(), files.end());
   if (options.format == "json") {
-    const Json rows = changes.not_comparable.empty() ? Json::parse(RenderJson(changes))["benchmarks"] : Json::array();
+    const Json rows = changes.not_comparable.empty()
+                          ? Json::parse(RenderJson(changes))["benchmarks"]
+                          : Json::array();
     PrintResult(Document({{"schema", 1}, {"files", names}, {"saved", count}, {"changes", rows}}));
   } else {
     constexpr size_t kMostRowsInFull = 40;
     PrintResult(RenderChangesOfSave(changes, changes.findings.size() > kMostRowsInFull));
-    PrintResult(fmt::format("Saved {} to {}.\n", CountOf(count, noun), Printable(Join(names, " and "))));
+    PrintResult(
+        fmt::format("Saved {} to {}.\n", CountOf(count, noun), Printable(Join(names, " and "))));
   }
   return 0;
 }
 
-int ReportSaved(const Comparison& changes, const std::vector<Results>& runs, const std::vector<Path>& files,
-                const BaselineOptions& options) {
+int ReportSaved(const Comparison& changes, const std::vector<Results>& runs,
+                const std::vector<Path>& files, const BaselineOptions& options) {
   if (files.empty()) throw UserError(runs.front().source + " holds no benchmark with a time");
   size_t count = 0;
   for (const Results& run : runs)
@@ -72,10 +75,12 @@ int ReportSaved(const Comparison& changes, const std::vector<Results>& runs, con
 }
 
 // A file need not have all the rows, so none is missing from it.
-Comparison ChangesByFile(const std::optional<Results>& stored, const Results& run, const Policy& policy) {
+Comparison ChangesByFile(const std::optional<Results>& stored, const Results& run,
+                         const Policy& policy) {
   if (!stored) return {.not_comparable = "it had no baseline"};
   Comparison changes = CompareFiles(*stored, run, policy);
-  std::erase_if(changes.findings, [](const Finding& one) { return one.change == Change::kMissing; });
+  std::erase_if(changes.findings,
+                [](const Finding& one) { return one.change == Change::kMissing; });
   return changes;
 }
 
@@ -116,7 +121,7 @@ int SaveFromFile(const BaselineOptions& options, const Policy& policy) {
   std::vector<Path> files;
   std::vector<std::pair<std::string, Comparison>> changes;
   for (Results& run : runs) {
-    const std::optional<Results> stored = LoadBaseline(options.folder, run.context);
+    const std::optional<Results> stored = LoadBaselineReplacedBy(options.folder, run.context);
     changes.emplace_back(TextOf(run.context, kProgramKey), ChangesByFile(stored, run, policy));
     RecordSave(run, stored, DriftsOf(changes.back().second), options.folder);
     std::ranges::copy(SaveBaseline(options.folder, run), std::back_inserter(files));
@@ -141,13 +146,17 @@ Plan PlanSave(std::vector<ProgramUnderTest>& programs, RunSettings settings, con
   return plan;
 }
 
-int SaveGpuCodeAlone(const ProgramUnderTest& tested, const RunSettings& settings, const BaselineOptions& options) {
+int SaveGpuCodeAlone(const ProgramUnderTest& tested, const RunSettings& settings,
+                     const BaselineOptions& options) {
   PrintMessage("No time is saved, as " + tested.why_nothing_runs + ".");
   Plan plan{.policy = settings.policy};
-  const Comparison changes = PlanGpuCode(plan, tested, options.folder).empty() && !plan.parts.empty()
-                                 ? Judge(plan, Log(plan)) : Comparison();
+  const Comparison changes =
+      PlanGpuCode(plan, tested, options.folder).empty() && !plan.parts.empty()
+          ? Judge(plan, Log(plan))
+          : Comparison();
   const Counts code = tested.count_gpu_code();
-  return ReportSaved(changes, code.rows.size(), "CUDA kernel", {SaveGpuCode(tested, code, options.folder)}, options);
+  return ReportSaved(changes, code.rows.size(), "CUDA kernel",
+                     {SaveGpuCode(tested, code, options.folder)}, options);
 }
 
 int Save(const BaselineOptions& options) {
@@ -243,9 +252,11 @@ void AddBaseline(Command& program, SuiteAdder suite) {
   save.Add("--from FILE", options.from, "Adopt these results, for the machine that they name");
   save.Add("--policy FILE", options.policy, "Its programs, and how they are built and run");
   save.AddFormat(options.format);
-  save.WarnOfNoEffect({"--argument", "--build", "--device", "--flush-l2", "--processes", "--suite", "--timeout", "--tuning"},
+  save.WarnOfNoEffect({"--argument", "--build", "--device", "--flush-l2", "--processes", "--suite",
+                       "--timeout", "--tuning"},
                       "with --from", [&] { return !options.from.empty(); });
-  save.WarnOfNoEffect({"--processes"}, "on counts", [&] { return options.run.programs.method == "counts"; });
+  save.WarnOfNoEffect({"--processes"}, "on counts",
+                      [&] { return options.run.programs.method == "counts"; });
   save.WarnOfNoEffect({"--ladders"}, "on a save", [] { return true; });
   Command list =
       baseline.Subcommand("list", "Show the stored baselines", {"spikebench baseline list"});

@@ -224,7 +224,8 @@ void AddCheck(Command& program, SuiteAdder suite) {
   AddShardOption(command, options.run.programs);
   command.Add("--history DIR", options.history, "Add these runs over commits to the report");
   AddVerdictOptions(command, options.verdict, kCheckThreshold);
-  command.WarnOfNoEffect({"--ladders"}, "without --format text", [&] { return options.verdict.format != "text"; });
+  command.WarnOfNoEffect({"--ladders"}, "without --format text",
+                         [&] { return options.verdict.format != "text"; });
 }
 
 }  // namespace spikebench

@@ -47,7 +47,10 @@ void WriteSides(const Plan& plan, const std::vector<JudgedPart>& parts,
 
 class GateCall {
  public:
-  GateCall(const GateOptions& options, const Path& root) : options_(options.gate), verdict_(options.verdict), is_policy_named_(!verdict_.policy.empty()) {
+  GateCall(const GateOptions& options, const Path& root)
+      : options_(options.gate),
+        verdict_(options.verdict),
+        is_policy_named_(!verdict_.policy.empty()) {
     verdict_.policy = ChoosePolicyFile(verdict_.policy, root);
     settings_ = SettingsOf(LoadPolicy(verdict_, Policy().threshold), options.gate);
     if (!verdict_.out.empty()) RequireWritable(Path(verdict_.out) / "verdict.json");
@@ -70,12 +73,14 @@ class GateCall {
     HoldToBase(settings_.policy, SettingsOf(std::move(base), options_).policy);
   }
 
-  // A file that git does not know, and that the call names, is the user's choice and no part of the change.
+  // A file that git does not know, and that the call names, is the user's choice and no part of the
+  // change.
   void HoldToCommit(const Repository& repository, const std::string& commit) {
     const Path usual = repository.Root() / kUsualPolicyFile;
     const Path file = verdict_.policy.empty() ? usual : std::filesystem::absolute(verdict_.policy);
     std::optional<std::string> text = repository.FileAt(commit, file);
-    if (!text && is_policy_named_ && !TryGit(repository.Root(), {"ls-files", "--error-unmatch", "--", file}))
+    if (!text && is_policy_named_ &&
+        !TryGit(repository.Root(), {"ls-files", "--error-unmatch", "--", file}))
       return;
     if (!text) text = repository.FileAt(commit, usual);
     try {
@@ -130,14 +135,18 @@ int GatePrograms(const GateOptions& options) {
 
 // Both sides are built alike if they can be. A change that renames a program, or drops it from the
 // build, leaves the base to be built its own way.
-Tree BuiltBase(Builds& builds, const std::string& label, const std::string& commit, const Policy& policy) {
+Tree BuiltBase(Builds& builds, const std::string& label, const std::string& commit,
+               const Policy& policy) {
   const Policy& old = policy.base ? *policy.base : policy;
   const bool is_alike = old.programs.empty() || old.programs == policy.programs;
   std::optional<Tree> tree;
   try {
     tree = {label, builds.OfCommit(commit), policy.programs};
-    const auto is_built = [&](const std::string& pattern) { return !ProgramsIn(tree->root, {pattern}).empty(); };
-    if (is_alike || old.build == policy.build || std::ranges::all_of(old.programs, is_built)) return *tree;
+    const auto is_built = [&](const std::string& pattern) {
+      return !ProgramsIn(tree->root, {pattern}).empty();
+    };
+    if (is_alike || old.build == policy.build || std::ranges::all_of(old.programs, is_built))
+      return *tree;
   } catch (const UserError&) {
     if (is_alike) throw;
   }
@@ -154,7 +163,8 @@ int GateAgainstCommit(const GateOptions& options) {
   const Repository repository;
   GateCall call(options, repository.Root());
   Builds builds(repository, RecipeOf(call.Rules()));
-  std::string commit = InCi() ? repository.ResolveOnRemote(options.against) : repository.Resolve(options.against);
+  std::string commit =
+      InCi() ? repository.ResolveOnRemote(options.against) : repository.Resolve(options.against);
   if (options.merge_base) commit = repository.MergeBase(commit);
   if (InCi() && commit == repository.Resolve("HEAD") &&
       TryGit(repository.Root(), {"--no-optional-locks", "diff", "--quiet", "HEAD"})) {
@@ -168,10 +178,9 @@ int GateAgainstCommit(const GateOptions& options) {
       options.gate.shard.empty() ? commit : commit + ".." + repository.State();
   // The working tree is copied first, so the user can go on editing.
   const Tree now{"The working tree", builds.OfWorkingTree(), call.Rules().programs};
-  return call.Run(
-      PairPrograms(BuiltBase(builds, repository.Describe(commit), commit, call.Rules()), now,
-                   call.Rules()),
-      commits);
+  return call.Run(PairPrograms(BuiltBase(builds, repository.Describe(commit), commit, call.Rules()),
+                               now, call.Rules()),
+                  commits);
 }
 
 // The shards stopped measuring once their own rules were met, so only those can judge them.

@@ -127,8 +127,10 @@ std::vector<ProgramPair> PairPrograms(const Tree& base, const Tree& now, const P
   // A program stays gated if only the change's policy leaves it out.
   const auto programs_of = [&](const Tree& tree) {
     std::vector<Path> files = ProgramsIn(tree.root, tree.programs);
-    for (const Path& file : ProgramsIn(base.root, policy.base ? policy.base->programs : std::vector<std::string>())) {
-      if (std::ranges::count(files, file) == 0 && !ProgramsIn(tree.root, {file}).empty()) files.push_back(file);
+    for (const Path& file :
+         ProgramsIn(base.root, policy.base ? policy.base->programs : std::vector<std::string>())) {
+      if (std::ranges::count(files, file) == 0 && !ProgramsIn(tree.root, {file}).empty())
+        files.push_back(file);
     }
     return files;
   };

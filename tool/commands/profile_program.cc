@@ -85,7 +85,8 @@ void AddProgramProfileOptions(Command& command, ProgramProfileOptions& options) 
   command.Add("--build COMMAND", options.build, "With it: builds a tree, from its root");
   command.AddFormat(options.format);
   command.WarnOfNoEffect({"--build"}, "without --against", [&] { return options.against.empty(); });
-  command.WarnOfNoEffect({"--argument"}, "without --program", [&] { return options.program.empty(); });
+  command.WarnOfNoEffect({"--argument"}, "without --program",
+                         [&] { return options.program.empty(); });
 }
 
 int ProfileProgram(const ProgramProfileOptions& options) {

@@ -51,7 +51,8 @@ void AddProgramOptions(Command& command, ProgramOptions& options, SuiteAdder sui
            "Samples of each benchmark (default 5; 2 for the study, 3 for the full preset)")
       .Within(1, 1000);
   if (suite != nullptr) options.suite = suite(command, is_for_check);
-  command.WarnOfNoEffect({"--device"}, "with --program", [&] { return !options.programs.programs.empty(); });
+  command.WarnOfNoEffect({"--device"}, "with --program",
+                         [&] { return !options.programs.programs.empty(); });
 }
 
 void AddBaselineOptions(Command& command, ProgramOptions& options, std::string& folder,

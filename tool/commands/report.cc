@@ -99,7 +99,8 @@ void AddReport(Command& program) {
   command.Add("--policy FILE", options.verdict.policy, "Thresholds, renames and acceptances");
   command.Add("--out FILE", options.out, "Where the page goes");
   command.AddFormat(options.verdict.format);
-  command.WarnOfNoEffect({"--repository"}, "without --history", [&] { return options.history.empty(); });
+  command.WarnOfNoEffect({"--repository"}, "without --history",
+                         [&] { return options.history.empty(); });
 }
 
 }  // namespace spikebench

@@ -119,7 +119,8 @@ void AddRun(Command& program, SuiteAdder suite) {
   command
       .Add("--format FORMAT", options.format, "What to print (default: text with --out, else json)")
       .OneOf({"text", "json", "csv"});
-  command.WarnOfNoEffect({"--ladders"}, "without --format text", [&] { return !PrintsText(options); });
+  command.WarnOfNoEffect({"--ladders"}, "without --format text",
+                         [&] { return !PrintsText(options); });
 }
 
 }  // namespace spikebench

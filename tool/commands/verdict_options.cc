@@ -27,8 +27,8 @@ void MakePublic(Comparison& comparison) {
   for (std::string* text : {&comparison.base_source, &comparison.new_source,
                             &comparison.not_comparable, &comparison.policy_file})
     MakePublic(*text);
-  for (auto* lines :
-       {&comparison.failures, &comparison.gaps, &comparison.doubts, &comparison.warnings, &comparison.notes, &comparison.policy_edits}) {
+  for (auto* lines : {&comparison.failures, &comparison.gaps, &comparison.doubts,
+                      &comparison.warnings, &comparison.notes, &comparison.policy_edits}) {
     for (std::string& line : *lines) MakePublic(line);
   }
   for (Finding& finding : comparison.findings) {

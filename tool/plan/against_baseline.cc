@@ -79,8 +79,9 @@ struct Kept {
 };
 
 Kept KeptBuild(Plan& plan, const Origin& origin, const Build& today, bool may_rebuild) {
-  std::optional<BenchmarkProgram> kept = RecoverProgram(origin, today.program,
-      may_rebuild ? std::optional(plan.policy.build) : std::nullopt, plan.notes);
+  std::optional<BenchmarkProgram> kept =
+      RecoverProgram(origin, today.program,
+                     may_rebuild ? std::optional(plan.policy.build) : std::nullopt, plan.notes);
   if (!kept) return {};
   bool is_todays = false;
   BenchmarkProgram now = today.program;
@@ -137,8 +138,10 @@ void LeaveOutOlderCounts(Plan& plan, Counts& counts, const Stored& stored) {
     const auto count = counts.rows.find(times.name);
     if (count == counts.rows.end() || AgeOf(count->second, times) != CountsAge::kOlder) continue;
     count->second = {.absence = "its stored count is older than this machine's times"};
-    AddOnce(plan.notes, fmt::format("Counts in {} that are older than this machine's times were not used. "
-                                    "`spikebench baseline save` renews both.", Shown(stored.counts_file)));
+    AddOnce(plan.notes,
+            fmt::format("Counts in {} that are older than this machine's times were not used. "
+                        "`spikebench baseline save` renews both.",
+                        Shown(stored.counts_file)));
   }
 }
 

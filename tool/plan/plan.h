@@ -105,7 +105,7 @@ struct Plan {
 
   std::vector<std::string> lost_programs{};  // They have a baseline, and are gone.
   std::vector<std::string> gaps{};           // Such as lost shards. They leave the run undecided.
-  std::vector<std::string> doubts{};  // They only keep it from passing.
+  std::vector<std::string> doubts{};         // They only keep it from passing.
   std::vector<std::string> failures{};
   std::vector<std::string> warnings{};
   std::vector<std::string> notes{};

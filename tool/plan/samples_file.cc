@@ -116,7 +116,7 @@ SPIKEBENCH_STORED(Spread, stddev, repetitions)
 SPIKEBENCH_STORED(Benchmark, name, outcome, message, threads, samples, spread, label, hung,
                   broke_down, has_only_a_count, library_version, saves)
 SPIKEBENCH_STORED(InstructionCount, instructions, iterations, functions, absence, resources,
-string_calls, first_instructions)
+                  string_calls, first_instructions)
 SPIKEBENCH_STORED(ListedBenchmark, name, registered_name, slices, why_uncounted, on_gpu,
                   takes_turns, position)
 SPIKEBENCH_STORED(Invocation, benchmark, runs, known, count)
@@ -126,8 +126,8 @@ SPIKEBENCH_STORED(Row, sides, methods, part, samples, samples_if_stored, is_judg
 SPIKEBENCH_STORED(Part, name, sources, contexts, not_comparable, why_no_ratio, is_on_one_side,
                   is_gpu_code)
 SPIKEBENCH_STORED(ShardId, number, count)
-SPIKEBENCH_STORED(Plan, shard, subject, policy, policy_file, policy_edits,
-                  stored_threshold, parts, lost_programs, gaps, doubts, failures, warnings, notes)
+SPIKEBENCH_STORED(Plan, shard, subject, policy, policy_file, policy_edits, stored_threshold, parts,
+                  lost_programs, gaps, doubts, failures, warnings, notes)
 
 SPIKEBENCH_STORED(SamplingMode, sharing, cores, length_s, in_order, is_probe)
 SPIKEBENCH_STORED(Turn, iterations, real_ns, cpu_ns)

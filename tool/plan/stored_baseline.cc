@@ -89,7 +89,9 @@ void SaveItsCounts(const ProgramUnderTest& tested, const Results& run, const Pat
       throw UserError("no instruction counts can be saved, as " + obstacle);
     saved.notes.push_back(fmt::format(
         "No instruction counts were saved, as {}.{}", obstacle,
-        stored.benchmarks.empty() ? "" : " Those in " + Shown(file) + " stay as they were, and this machine will not use them."));
+        stored.benchmarks.empty() ? ""
+                                  : " Those in " + Shown(file) +
+                                        " stay as they were, and this machine will not use them."));
     return;
   }
   counts.context["program"] = {tested.name};
@@ -160,7 +162,9 @@ std::set<std::string> StoredProgramsLike(const std::vector<std::string>& pattern
 
 void RecordSave(Results& run, const std::optional<Results>& stored, const Drifts& drifts,
                 const Path& folder, const Path& own_counts) {
-  const auto date_of = [](const Results& results) { return TextOf(results.context, "date").substr(0, 10); };
+  const auto date_of = [](const Results& results) {
+    return TextOf(results.context, "date").substr(0, 10);
+  };
   const bool goes_on = stored && WorkloadMismatch(stored->context, run.context).empty();
   const BenchmarkIndex before = goes_on ? IndexByName(*stored) : BenchmarkIndex();
   for (Benchmark& row : run.benchmarks) {
@@ -192,11 +196,12 @@ CountsAge AgeOf(const InstructionCount& count, const Benchmark& times) {
       std::abs(count.instructions - saves.own_count) <= kCountsThreshold * saves.own_count)
     return CountsAge::kSame;
   return std::ranges::count(saves.older_counts, count.instructions) > 0 ? CountsAge::kOlder
-                                                                         : CountsAge::kNewer;
+                                                                        : CountsAge::kNewer;
 }
 
 Saved SaveProgram(const ProgramUnderTest& tested, Results results, const Path& folder,
-                  const RunSettings& settings, const CountingFunction& count, const Drifts& drifts) {
+                  const RunSettings& settings, const CountingFunction& count,
+                  const Drifts& drifts) {
   Saved saved;
   const std::optional<Results> stored = LoadBaseline(folder, results.context);
   const std::vector<std::string> retired =
@@ -212,8 +217,8 @@ Saved SaveProgram(const ProgramUnderTest& tested, Results results, const Path& f
   // Without a function, the run has just been checked against the stored counts.
   RecordSave(results, stored, drifts, folder, count && saved.files.empty() ? Path() : counts_file);
   if (settings.Allows(Method::kPairs)) {
-    const Origin origin = RecordOrigin(tested.build, tested.companions,
-                                       settings.policy.build, folder, saved.notes);
+    const Origin origin =
+        RecordOrigin(tested.build, tested.companions, settings.policy.build, folder, saved.notes);
     for (Benchmark& row : results.benchmarks) row.origin = origin;
   }
   const std::vector<Path> files = SaveBaseline(folder, results, retired);

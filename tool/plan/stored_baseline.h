@@ -24,11 +24,12 @@ Stored LoadStored(ProgramUnderTest& tested, const Path& folder, const RunSetting
 std::set<std::string> StoredProgramsLike(const std::vector<std::string>& patterns,
                                          const Path& folder, const Context& context);
 
-// For each benchmark of a new run: its name in the baseline, and its cost over that of its first save.
+// For each benchmark of a new run: its name in the baseline, and its cost over that of its first
+// save.
 using Drifts = std::map<std::string, std::pair<std::string, Ratio>>;
 
-// Gives each row of a run that is to be saved its record. Every count of it is older from now on, but
-// for that in `own_counts`.
+// Gives each row of a run that is to be saved its record. Every count of it is older from now on,
+// but for that in `own_counts`.
 void RecordSave(Results& run, const std::optional<Results>& stored, const Drifts& drifts,
                 const Path& folder, const Path& own_counts = {});
 
@@ -47,7 +48,8 @@ struct Saved {
 using CountingFunction =
     std::function<std::map<std::string, InstructionCount>(const ProgramUnderTest&)>;
 Saved SaveProgram(const ProgramUnderTest& tested, Results results, const Path& folder,
-                  const RunSettings& settings, const CountingFunction& count, const Drifts& drifts = {});
+                  const RunSettings& settings, const CountingFunction& count,
+                  const Drifts& drifts = {});
 
 Path GpuCodeFile(const Path& folder, const Counts& code);
 

@@ -29,8 +29,8 @@ Context SuiteContextOf(const Build& build) {
 
 // A spikebench-suite has thousands of benchmarks, so it gets the quick preset unless the call
 // selects some itself. Both sides share one machine, so its ceilings say nothing of the change.
-std::set<std::string> SelectedNames(const Build& build, const Context& context, const Policy& policy,
-                                    const std::string& preset) {
+std::set<std::string> SelectedNames(const Build& build, const Context& context,
+                                    const Policy& policy, const std::string& preset) {
   std::vector<ListedBenchmark> listed = build.listing.benchmarks;
   if (!DeclaresSuite(context) && !preset.empty() && !listed.empty())
     throw UserError("only spikebench-suite has presets; use --filter");
@@ -66,7 +66,8 @@ Context ListAll(Build& build, double timeout_s) {
 }
 
 // What the base's policy gates of the base stays gated, under either of its names.
-void KeepSelected(ProgramPair& pair, const BothSides<Context>& contexts, const RunSettings& settings) {
+void KeepSelected(ProgramPair& pair, const BothSides<Context>& contexts,
+                  const RunSettings& settings) {
   const Policy& policy = settings.policy;
   std::set<std::string> held;
   if (policy.base) held = SelectedNames(pair.base, contexts[0], *policy.base, settings.preset);
@@ -80,7 +81,8 @@ void KeepSelected(ProgramPair& pair, const BothSides<Context>& contexts, const R
   }
 }
 
-// Arguments and variables can leave benchmarks out too. Both sides then run as the base's policy says.
+// Arguments and variables can leave benchmarks out too. Both sides then run as the base's policy
+// says.
 void UndoNarrowerRun(Plan& plan, ProgramPair& pair) {
   const Policy* old = plan.policy.base.get();
   if (old == nullptr || pair.base.program.file.empty() ||
@@ -102,7 +104,9 @@ void UndoNarrowerRun(Plan& plan, ProgramPair& pair) {
   };
   if (std::ranges::includes(names(pair.base.program), names(as_before.base.program))) return;
   pair = as_before;
-  AddOnce(plan.notes, "The policy's new arguments or environment leave out benchmarks, so both sides ran with the base's.");
+  AddOnce(plan.notes,
+          "The policy's new arguments or environment leave out benchmarks, so both sides ran with "
+          "the base's.");
 }
 
 // Returns whether both sides were linked again. One with more layouts would not be comparable.
@@ -135,8 +139,7 @@ void AddPrograms(Plan& plan, ProgramPair& pair, bool is_identical, const RunSett
   const Context before = ListAll(base, base.program.timeout_s);
   if (!base.listing.breakdown.empty())
     throw UserError(fmt::format("the base, {}, {}", Printable(base.label), base.listing.breakdown));
-  const Context after =
-      ListAll(now, TimeoutAfter(base.listing.idle, now.program.timeout_s));
+  const Context after = ListAll(now, TimeoutAfter(base.listing.idle, now.program.timeout_s));
   KeepSelected(pair, {before, after}, settings);
   if (!now.listing.breakdown.empty() && base.program.file.empty())
     throw UserError(fmt::format("{} {}", Shown(now.program.file), now.listing.breakdown));

@@ -1,6 +1,6 @@
-// Sees each file that a program opens, loads or starts. With SPIKEBENCH_OPENED it notes them in that
-// file. SPIKEBENCH_KEPT has lines of a name, a tab and the copy that is to be read in its place. It
-// must not need the C++ library.
+// Sees each file that a program opens, loads or starts. With SPIKEBENCH_OPENED it notes them in
+// that file. SPIKEBENCH_KEPT has names and the copies that are read in their place, each ended by a
+// "|". It must not need the C++ library.
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/syscall.h>
@@ -15,7 +15,7 @@ namespace {
 
 // NOLINTBEGIN(modernize-avoid-c-arrays,concurrency-mt-unsafe)
 const char* opened_log = nullptr;
-char* kept = nullptr;  // With zeros in place of the tabs and the line ends.
+char* kept = nullptr;  // With zeros in place of the bars.
 const char* kept_end = nullptr;
 
 [[gnu::constructor]] void ReadVariables() {
@@ -24,7 +24,7 @@ const char* kept_end = nullptr;
   const char* lines = getenv("SPIKEBENCH_KEPT");
   char* letter = kept = strdup(lines == nullptr ? "" : lines);
   for (; *letter != 0; ++letter) {
-    if (*letter == '\t' || *letter == '\n') *letter = 0;
+    if (*letter == '|') *letter = 0;
   }
   kept_end = letter;
 }
@@ -62,7 +62,9 @@ const char* Opening(const char* name, bool writes = false) {
 using Word = const char*;  // Any argument that goes into a register.
 
 int IntOf(Word word) { return static_cast<int>(reinterpret_cast<long>(word)); }
-Word WithFlags(Word name, Word flags) { return Opening(name, (IntOf(flags) & O_ACCMODE) != O_RDONLY); }
+Word WithFlags(Word name, Word flags) {
+  return Opening(name, (IntOf(flags) & O_ACCMODE) != O_RDONLY);
+}
 Word WithMode(Word name, Word mode) { return Opening(name, strpbrk(mode, "wa+") != nullptr); }
 Word InFolder(Word folder, Word name, Word flags) {
   return IntOf(folder) == AT_FDCWD || *name == '/' ? WithFlags(name, flags) : name;
@@ -72,13 +74,13 @@ Word InFolder(Word folder, Word name, Word flags) {
 
 // The call is a jump, so dlopen() still sees its caller, whose search path it follows.
 // NOLINTBEGIN(readability-identifier-naming,misc-use-internal-linkage,bugprone-reserved-identifier)
-#define SPIKEBENCH_WRAP(function, change)                                                  \
-  void* Wrapped##function(Word, Word, Word, Word, Word, Word) asm(#function);              \
-  void* Wrapped##function(Word a, Word b, Word c, Word d, Word e, Word f) {                \
-    static decltype(&Wrapped##function) next = nullptr;                                    \
+#define SPIKEBENCH_WRAP(function, change)                                                      \
+  void* Wrapped##function(Word, Word, Word, Word, Word, Word) asm(#function);                  \
+  void* Wrapped##function(Word a, Word b, Word c, Word d, Word e, Word f) {                    \
+    static decltype(&Wrapped##function) next = nullptr;                                        \
     if (next == nullptr) next = reinterpret_cast<decltype(next)>(dlsym(RTLD_NEXT, #function)); \
-    change;                                                                                \
-    return next(a, b, c, d, e, f);                                                         \
+    change;                                                                                    \
+    return next(a, b, c, d, e, f);                                                             \
   }
 SPIKEBENCH_WRAP(open, a = WithFlags(a, b))
 SPIKEBENCH_WRAP(open64, a = WithFlags(a, b))

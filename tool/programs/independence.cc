@@ -100,8 +100,10 @@ std::string DescribeSharedProduct(const Build& base, const Build& now) {
     const Path file = part.substr(part.find(' ') + 1);
     for (const std::string& source : SourcesOf(file, now.tree, sources).surely) {
       if (HaveSameBytes(base.tree / source, now.tree / source)) continue;
-      return fmt::format("both sides were built from the same {}, although {} differs, so give each tree its own build folder",
-                         Shown(file), Printable(source));
+      return fmt::format(
+          "both sides were built from the same {}, although {} differs, so give each tree its own "
+          "build folder",
+          Shown(file), Printable(source));
     }
   }
   return "";

@@ -32,8 +32,9 @@ bool IsBelow(const Path& file, const Path& folder) {
 }
 
 bool IsOfTheSystem(const Path& file) {
-  constexpr std::array kFolders = {"/bin",  "/dev", "/etc",     "/lib",     "/lib64",     "/proc",
-                                   "/sbin", "/sys", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/share"};
+  constexpr std::array kFolders = {"/bin",     "/dev",     "/etc",       "/lib",
+                                   "/lib64",   "/proc",    "/sbin",      "/sys",
+                                   "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/share"};
   // A build may lie in memory.
   return !IsBelow(file, "/dev/shm") &&
          std::ranges::any_of(kFolders, [&](const char* folder) { return IsBelow(file, folder); });

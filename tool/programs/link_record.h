@@ -30,7 +30,8 @@ std::optional<LinkRecord> RecordOfLink(const Path& tree, const Path& file);
 // Throws UserError if linking again would give other code than the build's own link did.
 void RequireUnchangedInputs(const LinkRecord& record);
 
-// The objects and archives that it took from outside its tree, each as its time then, a space and its path.
+// The objects and archives that it took from outside its tree, each as its time then, a space and
+// its path.
 std::vector<std::string> InputsFromOutside(const LinkRecord& record);
 
 // If this program was started as a linker, runs the real one and returns its exit status.

@@ -78,7 +78,7 @@ LoadedFiles FindLoadedFiles(const Build& build) {
     const auto& [name, file] = entry;
     return left_out.contains(file) || IsOfTheSystem(file) || !fs::is_regular_file(file, is_gone) ||
            fs::last_write_time(file, is_gone) >= started ||
-           (name + file.string()).find_first_of("\t\n") != std::string::npos;
+           (name + file.string()).find('|') != std::string::npos;
   });
   return files;
 }
@@ -90,13 +90,15 @@ void ReadCopiesOfChangedFiles(BenchmarkProgram& program, const LoadedFiles& copi
   std::vector<std::string> library_folders;
   for (const auto& [name, copy] : copies) {
     if (IsCopyOf(program.folder / name, copy)) continue;
-    lines += name + "\t" + copy.string() + "\n";
+    lines += name + "|" + copy.string() + "|";
     if (copy.filename().string().find(".so") != std::string::npos)
       AddOnce(library_folders, copy.parent_path());
   }
   if (lines.empty()) return;
   if (lines.size() > kMostBytesOfAVariable)
     throw UserError("too many of the files that it reads have changed");
+  if (folder.string().find_first_of("|:") != std::string::npos)
+    throw UserError("the path of the cache has a '|' or a ':'");
   PreferLibrariesIn(library_folders, program);
   PreloadFilesLibrary(program, folder);
   program.variables.push_back("SPIKEBENCH_KEPT=" + lines);

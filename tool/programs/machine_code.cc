@@ -90,9 +90,8 @@ void MachineCode::AddInstruction(std::string_view line) {
     one.targets.push_back(number);
     one.text.replace(at, one.text.find_first_not_of("0123456789abcdef", at + 2) - at, "@");
   }
-  // A load may be from the middle of something.
-  if (!one.targets.empty() && WidthOfLoad(one.text) == 0)
-    starts_.insert(one.targets.begin(), one.targets.end());
+  if (!one.targets.empty())
+    (WidthOfLoad(one.text) == 0 ? starts_ : loads_).insert(one.targets.begin(), one.targets.end());
   instructions_.push_back(std::move(one));
 }
 
@@ -133,7 +132,13 @@ std::string MachineCode::DescribeBytes(uint64_t address, uint64_t size, std::set
 // A string, a constant or the table of a switch lasts until the next thing that is referred to.
 std::string MachineCode::DescribeUnnamed(uint64_t address, std::set<std::string>& used,
                                          int depth) const {
-  const uint64_t end = *starts_.upper_bound(address);
+  uint64_t end = *starts_.upper_bound(address);
+  // The last text of a unit is followed by its constants.
+  static const RE2 padded_text(R"([ -~\n\t]{4,}\x00+)", RE2::Latin1);
+  if (const auto load = loads_.upper_bound(address); load != loads_.end() && *load < end) {
+    if (RE2::FullMatch(std::string(elf_.BytesAt(address, *load - address)), padded_text))
+      end = *load;
+  }
   std::string text;
   uint64_t at = address;
   for (; at < end; at += 4) {

@@ -57,6 +57,7 @@ class MachineCode {
   std::vector<Instruction> instructions_;
   std::unordered_map<std::string, const ElfSymbol*> by_name_;
   std::set<uint64_t> starts_;  // Of all that anything refers to.
+  std::set<uint64_t> loads_;   // Each may be from the middle of something.
 };
 
 }  // namespace spikebench

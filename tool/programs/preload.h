@@ -9,8 +9,8 @@ namespace spikebench {
 
 inline constexpr std::string_view kCalendarLibrary = "spikebench_calendar.so";
 
-// Gives a process one of many layouts of its stack, its heap and its environment. It must not outlast
-// this object.
+// Gives a process one of many layouts of its stack, its heap and its environment. It must not
+// outlast this object.
 class Preloads {
  public:
   // A static program loads none. With `sets_calendar`, the date follows the layout too.

@@ -24,7 +24,7 @@ constexpr uintmax_t kMostCacheBytes = uintmax_t{2} << 30;
 constexpr const char* kManifest = "manifest";
 
 constexpr const char* kOwnFolder = ".kept";
-constexpr const char* kUsers = ".kept/users";    // The folders of baselines that were given the copy.
+constexpr const char* kUsers = ".kept/users";  // The folders of baselines that were given the copy.
 constexpr const char* kLoaded = ".kept/loaded";  // A name and a place for each file that it loads.
 
 std::vector<std::string> WordsOf(const Path& file) {
@@ -97,8 +97,8 @@ void ForgetOldCopies(const Path& newest, const Path& baselines) {
     uintmax_t size = 0;
     for (const fs::directory_entry& file : fs::recursive_directory_iterator(entry))
       size += file.is_regular_file() ? file.file_size() : 0;
-    const bool is_too_much =
-        ++copies[id.substr(0, id.rfind('-'))] > kMostCopiesOfAProgram || bytes + size > kMostCacheBytes;
+    const bool is_too_much = ++copies[id.substr(0, id.rfind('-'))] > kMostCopiesOfAProgram ||
+                             bytes + size > kMostCacheBytes;
     if (is_too_much && entry != newest && !IsNeeded(entry, baselines)) {
       fs::remove_all(entry);
     } else {
@@ -133,7 +133,8 @@ void AddLoadedFiles(Contents& contents, const Path& program, const LoadedFiles& 
 }
 
 Path CommandFile(const Origin& origin) {
-  return CacheFolder() / "commands" / Slug(origin.commit + " " + ShortHash(origin.id + origin.path));
+  return CacheFolder() / "commands" /
+         Slug(origin.commit + " " + ShortHash(origin.id + origin.path));
 }
 
 // All that the baseline says must be as this user has saved it.

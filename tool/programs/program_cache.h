@@ -12,8 +12,8 @@ namespace spikebench {
 std::string FingerprintOf(const BenchmarkProgram& program);
 
 // Copies the program, the `companions` that it starts from its own folder, their own shared
-// libraries, and what it loads. The copy stays for as long as a baseline below `baselines` names the
-// identifier that is returned. Throws UserError.
+// libraries, and what it loads. The copy stays for as long as a baseline below `baselines` names
+// the identifier that is returned. Throws UserError.
 std::string KeepProgram(const BenchmarkProgram& program, const std::vector<Path>& companions,
                         const LoadedFiles& loaded, const Path& baselines);
 

@@ -43,10 +43,10 @@ std::string CMakeCommand(const Path& folder, const Path& root, const Path& place
                      ShellWord(place), options, build, ShellWord(program.filename()));
 }
 
-// Returns the command that builds it there. Throws UserError with the reason why the commit would not
-// give this program again.
+// Returns the command that builds it there. Throws UserError with the reason why the commit would
+// not give this program again.
 std::string RecordCommit(Origin& origin, const BenchmarkProgram& program, std::string build,
- const Path& baselines) {
+                         const Path& baselines) {
   if (!TryGit(".", {"rev-parse", "HEAD"}))
     throw UserError("this folder is in no git repository with a commit");
   const Repository repository;
@@ -84,7 +84,8 @@ void LeaveOutLargeFiles(LoadedFiles& loaded, std::vector<std::string>& notes) {
       room -= size;
       return false;
     }
-    AddOnce(notes, "The program reads more than 512 MB of files, so its copy will read some of today's.");
+    AddOnce(notes,
+            "The program reads more than 512 MB of files, so its copy will read some of today's.");
     return true;
   });
 }
@@ -100,7 +101,8 @@ std::string TrustedCommand(const Origin& origin, const std::string& given) {
     throw UserError(origin.build.empty()
                         ? "no --build says how"
                         : "the baseline's own command is not run, since anyone may have written "
-                          "it. If you trust it, give --build " + ShellWord(Printable(origin.build)));
+                          "it. If you trust it, give --build " +
+                              ShellWord(Printable(origin.build)));
   }
   const Path path = Path(origin.path).lexically_normal();
   if (path.empty() || path.is_absolute() || *path.begin() == "..")
@@ -122,7 +124,8 @@ Origin RecordOrigin(const Build& tested, const std::vector<Path>& companions,
   const std::string name = program.file.filename();
   try {
     // A benchmark that is timed in slices is declared to need nothing but its program.
-    const bool may_load = std::ranges::count(tested.listing.benchmarks, 0, &ListedBenchmark::slices) > 0;
+    const bool may_load =
+        std::ranges::count(tested.listing.benchmarks, 0, &ListedBenchmark::slices) > 0;
     LoadedFiles loaded = may_load ? FindLoadedFiles(tested) : LoadedFiles();
     LeaveOutLargeFiles(loaded, notes);
     origin.id = KeepProgram(program, companions, loaded, baselines);

@@ -32,7 +32,7 @@ std::vector<std::string> VerifyCommit(const std::string& ref) {
 
 std::vector<std::string> WithoutGitHookVariables(std::vector<std::string> command) {
   command.insert(command.begin(),
-                 {"env", "-u", "GIT_INDEX_FILE", "-u", "GIT_DIR", "-u", "GIT_WORK_TREE"});
+                 {"/usr/bin/env", "-u", "GIT_INDEX_FILE", "-u", "GIT_DIR", "-u", "GIT_WORK_TREE"});
   return command;
 }
 
@@ -165,7 +165,8 @@ std::string Repository::ResolveOnRemote(const std::string& ref) const {
     if (listed.output.empty()) break;
     const std::string tip = listed.output.substr(0, listed.output.find('\t'));
     if (const Exit exit = Find(tip) ? Exit() : Fetch(remote, tip); !exit.failure.empty())
-      throw UserError(Printable(name) + " has moved, and git fetch " + DescribeFailure(exit, 1, ": "));
+      throw UserError(Printable(name) + " has moved, and git fetch " +
+                      DescribeFailure(exit, 1, ": "));
     // A local branch that is ahead was moved on purpose.
     if (is_local && TryGit(root_, {"merge-base", "--is-ancestor", tip, own})) break;
     return Resolve(tip + ref.substr(name.size()));

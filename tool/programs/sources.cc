@@ -62,7 +62,8 @@ Path RootOfSources(const Path& cmake_folder) {
   return is_in_build ? CMakeSourceOf(cmake_folder) : fs::current_path();
 }
 
-// A checkout gives every file a new time, so git is asked which differ from the commit of that moment.
+// A checkout gives every file a new time, so git is asked which differ from the commit of that
+// moment.
 void KeepEdited(FileSet& files, const Path& root, const Path& compiled) {
   struct stat status{};
   stat(compiled.c_str(), &status);
@@ -76,7 +77,9 @@ void KeepEdited(FileSet& files, const Path& root, const Path& compiled) {
   const std::vector<std::string> edits = Split(*changed, '\0');
   const std::string tracked = TryGit(root, {"ls-files", "--recurse-submodules", "-z"}).value_or("");
   for (const std::string& file : Split(tracked, '\0')) {
-    const auto covers_it = [&](const std::string& edit) { return !edit.empty() && IsBelow(file, edit); };
+    const auto covers_it = [&](const std::string& edit) {
+      return !edit.empty() && IsBelow(file, edit);
+    };
     if (files.contains(file) && std::ranges::none_of(edits, covers_it)) files.erase(file);
   }
 }
@@ -88,7 +91,9 @@ FileSet SourcesBelow(const Path& root) {
   FileSet sources;
   std::error_code error;
   size_t visited = 0;
-  for (fs::recursive_directory_iterator entry(root, fs::directory_options::skip_permission_denied, error), end;
+  for (fs::recursive_directory_iterator
+           entry(root, fs::directory_options::skip_permission_denied, error),
+       end;
        !error && entry != end && ++visited < kMostFilesVisited; entry.increment(error)) {
     const std::string name = entry->path().filename();
     std::error_code ignored;
@@ -162,12 +167,13 @@ std::optional<LateEdit> FindLateEdit(const BenchmarkProgram& program) {
     if (!edited.empty()) KeepEdited(edited, root, compiled);
     if (edited.empty()) continue;
     const UsedSources used = SourcesOf(compiled, root, sources);
-    const bool is_configured_here = !cmake_folder.empty() && IsBelow(CMakeSourceOf(cmake_folder), root);
+    const bool is_configured_here =
+        !cmake_folder.empty() && IsBelow(CMakeSourceOf(cmake_folder), root);
     for (const std::string& file : edited) {
       // A library of another project may have a file of the same name.
-      const bool is_sure = used.surely.contains(file) &&
-                           (compiled == own_files.front() || IsBelow(compiled, root) ||
-                            (is_configured_here && IsBelow(compiled, cmake_folder)));
+      const bool is_sure =
+          used.surely.contains(file) && (compiled == own_files.front() || IsBelow(compiled, root) ||
+                                         (is_configured_here && IsBelow(compiled, cmake_folder)));
       if (is_sure) return LateEdit{fs::proximate(root / file), true};
       const bool may_matter = file.ends_with("CMakeLists.txt")
                                   ? is_configured_here

@@ -24,7 +24,7 @@ std::string Escaped(std::string escaped) {
 // No escape stops a mention, an address, a reference or an :emoji:, as a forge finds those in the
 // rendered text. Only a code span does, so each such word gets one.
 std::string ForMarkdown(std::string_view text) {
-  static const RE2 word(R"(([^ `|<\\]+))", RE2::Latin1);
+  static const RE2 word(R"(([^ `|<>\\]+))", RE2::Latin1);
   static const RE2 live(R"((?i)@|://|www\.|[#!&$~][0-9]|gh-[0-9]|:[\w+-]+:)", RE2::Latin1);
   const std::string shown = Printable(text);
   std::string markdown;

@@ -150,7 +150,8 @@ std::string Remarks(const Finding& finding) {
   }
   if (!finding.note.empty()) remarks.push_back(finding.note);
   if (const auto drift = DriftOf(finding); drift && HasDrifted(finding)) {
-    remarks.push_back(fmt::format("drift of {} since it was first saved{}{}", AsChange(drift->value),
+    remarks.push_back(fmt::format("drift of {} since it was first saved{}{}",
+                                  AsChange(drift->value),
                                   finding.first_saved.empty() ? "" : ", on ", finding.first_saved));
   }
   if (!finding.throughput.empty()) remarks.push_back(finding.throughput);
@@ -204,9 +205,9 @@ std::vector<Passage> CausePassages(const Comparison& comparison) {
 
 std::vector<Passage> PolicyPassages(const Comparison& comparison) {
   std::vector<Passage> passages = {
-      {"This change edits the policy, and the stricter of the two has judged it:", comparison.policy_edits},
-      {fmt::format("If this is intended, add to {}, with your reason:",
-                   comparison.policy_file),
+      {"This change edits the policy, and the stricter of the two has judged it:",
+       comparison.policy_edits},
+      {fmt::format("If this is intended, add to {}, with your reason:", comparison.policy_file),
        PolicyEntries(comparison)}};
   std::erase_if(passages, [](const Passage& passage) { return passage.lines.empty(); });
   return passages;

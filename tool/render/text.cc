@@ -65,8 +65,9 @@ std::string RenderChangesOfSave(Comparison comparison, bool only_changes) {
   const std::string creep = DescribeCreep(comparison);
   const std::string headline = Headline(comparison);
   return fmt::format("This save against {}\n\n{}{}{}Against the last save{}\n",
-                     Printable(comparison.base_source), Table(comparison, {.only_changes = only_changes}),
-                     Printable(creep), creep.empty() ? "" : "\n", headline.substr(headline.find(':')));
+                     Printable(comparison.base_source),
+                     Table(comparison, {.only_changes = only_changes}), Printable(creep),
+                     creep.empty() ? "" : "\n", headline.substr(headline.find(':')));
 }
 
 std::string RenderText(const Comparison& comparison, const TextStyle& style) {

@@ -158,6 +158,17 @@ std::optional<Results> LoadBaseline(const Path& folder, const Context& context) 
   return baseline;
 }
 
+std::optional<Results> LoadBaselineReplacedBy(const Path& folder, const Context& context) {
+  const Path own = BaselineFile(folder, context);
+  if (!DescribeMachine(context).empty()) return LoadBaseline(folder, context);
+  for (const Path& file : Glob(folder, "*/programs" / own.filename())) {
+    const std::vector<Context> ways = WaysToName(ReadBaseline(folder / file).context);
+    if (ways.size() > 1 && BaselineFile(folder, ways.back()) == own)
+      return LoadBaseline(folder, ways.front());
+  }
+  return LoadBaseline(folder, context);
+}
+
 std::optional<Results> FindBaselineByNames(const Path& folder, const Context& context,
                                            const std::vector<std::string>& benchmarks,
                                            const std::vector<std::string>& taken) {

@@ -31,6 +31,10 @@ Path BaselineFile(const Path& folder, const Context& context);
 // Throws UserError for a file that is damaged or belongs to another machine.
 std::optional<Results> LoadBaseline(const Path& folder, const Context& context);
 
+// The same for a file that is to be adopted. A program's own JSON does not name the processor, so
+// it also replaces what was saved on a machine with its cores and caches.
+std::optional<Results> LoadBaselineReplacedBy(const Path& folder, const Context& context);
+
 // The baseline of a program that has been renamed: the only one of this machine that has most of
 // `benchmarks`, and belongs to none of the programs `taken`.
 std::optional<Results> FindBaselineByNames(const Path& folder, const Context& context,

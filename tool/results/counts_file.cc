@@ -25,7 +25,8 @@ constexpr double kLeastDriftStored = 0.001;
 
 // An empty loop has next to no instructions, and must not be taken for one without a count.
 std::string CountText(double count) {
-  return count < 0.01 ? fmt::format("{:.1e}", count) : fmt::format("{:.{}f}", count, count < 1000 ? 2 : 0);
+  return count < 0.01 ? fmt::format("{:.1e}", count)
+                      : fmt::format("{:.{}f}", count, count < 1000 ? 2 : 0);
 }
 
 std::string LinesOfCount(const std::string& name, const InstructionCount& count) {
@@ -81,8 +82,9 @@ bool ReadCountsLine(const std::string& line, Counts& counts, InstructionCount*& 
     return last != nullptr && number >= 0 && last->functions.emplace(cells[2], number).second;
   const auto [row, is_new] = counts.rows.try_emplace(cells[0]);
   last = &row->second;
-  *last = cells[1] == "none" ? InstructionCount{.absence = cells[2]}
-                             : InstructionCount{std::max(number, 1e-9), ParseNumber(cells[2]).value_or(0)};
+  *last = cells[1] == "none"
+              ? InstructionCount{.absence = cells[2]}
+              : InstructionCount{std::max(number, 1e-9), ParseNumber(cells[2]).value_or(0)};
   return is_new && (!last->absence.empty() || (number >= 0 && last->iterations >= 1));
 }
 
@@ -153,7 +155,8 @@ void SaveCounts(const Path& file, Counts counts, const std::vector<std::string>&
   }
   for (const auto& [name, count] : counts.rows) {
     const double first = count.first_instructions;
-    if (first > 0 && std::abs(count.instructions - first) > std::max(kLeastDriftStored * first, 0.01))
+    if (first > 0 &&
+        std::abs(count.instructions - first) > std::max(kLeastDriftStored * first, 0.01))
       text += fmt::format("# {}{}\t{:.7g}\n", kFirstKey, Printable(name), first);
   }
   const bool is_gpu_code = !counts.rows.empty() && !counts.rows.begin()->second.resources.empty();

@@ -24,7 +24,7 @@ struct InstructionCount {
   // Only a GPU kernel's machine code has these, and its instructions are those of one update.
   std::map<std::string, double> resources{};
 
-  double string_calls = 0;  // Of the routines that IsStringRoutine() knows. It is not stored.
+  double string_calls = 0;        // Of the routines that IsStringRoutine() knows. It is not stored.
   double first_instructions = 0;  // When the row was first saved; 0 if they were the same.
 };
 

@@ -14,7 +14,9 @@ constexpr const char* kOriginsKey = "kept_programs";
 
 constexpr const char* kSavesKey = "spikebench_saves";  // An object with a member for each row.
 
-constexpr std::array kMembersOfOrigin = {std::pair("id", &Origin::id), std::pair("commit", &Origin::commit), std::pair("path", &Origin::path)};
+constexpr std::array kMembersOfOrigin = {std::pair("id", &Origin::id),
+                                         std::pair("commit", &Origin::commit),
+                                         std::pair("path", &Origin::path)};
 
 void ReadSaves(Results& results) try {
   if (!results.context.contains(kSavesKey)) return;
@@ -23,7 +25,9 @@ void ReadSaves(Results& results) try {
     if (!saves.contains(row.name)) continue;
     const nlohmann::json& entry = saves[row.name];
     const auto drift = entry.value("drift", std::array{1.0, 1.0, 1.0});
-    row.saves = {entry.at("first"), {drift[0], drift[1], drift[2]}, entry.value("count", 0.0),
+    row.saves = {entry.at("first"),
+                 {drift[0], drift[1], drift[2]},
+                 entry.value("count", 0.0),
                  entry.value("older_counts", std::vector<double>())};
   }
   results.context.erase(kSavesKey);
@@ -38,7 +42,8 @@ void WriteSaves(Results& results) {
     if (first_date.empty()) continue;
     nlohmann::json& entry = saves[row.name] = {{"first", first_date}};
     const auto rounded = [](double value) { return std::round(value * 1e4) / 1e4; };
-    if (drift.value != 1) entry["drift"] = {rounded(drift.value), rounded(drift.low), rounded(drift.high)};
+    if (drift.value != 1)
+      entry["drift"] = {rounded(drift.value), rounded(drift.low), rounded(drift.high)};
     if (own_count > 0) entry["count"] = own_count;
     if (!older_counts.empty()) entry["older_counts"] = older_counts;
   }

@@ -51,7 +51,8 @@ struct SaveRecord {
   std::string first_date{};  // Empty for a row of an earlier release.
   Ratio drift{};             // Of the last save over the first.
 
-  // Its instructions in the files of counts, as the last save wrote them, and as it left them behind.
+  // Its instructions in the files of counts, as the last save wrote them, and as it left them
+  // behind.
   double own_count = 0;
   std::vector<double> older_counts{};
 };

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "support/text.h"
+#include "tool/verdict/empty_loops.h"
 
 namespace spikebench {
 namespace {
@@ -60,7 +61,9 @@ Estimate EstimateByCounts(const InstructionCount& base, const InstructionCount& 
   const double ratio = now.instructions / base.instructions;
   estimate.ratio = {ratio, ratio, ratio};
   estimate.diagnosis = GrowthOf(base, now);
-  if (base.first_instructions > 0) estimate.counted_saves = base.instructions / base.first_instructions;
+  estimate.is_bare_loop = IsBareLoop(now);
+  if (base.first_instructions > 0)
+    estimate.counted_saves = base.instructions / base.first_instructions;
   // More registers or shared memory may cost nothing, so they are shown and do not fail.
   for (const auto& [resource, amount] : now.resources) {
     estimate.diagnosis.unit = "an update";

@@ -99,8 +99,9 @@ Verdict VerdictOf(const Comparison& comparison) {
   if (any(IsSuspect) || any(HasLostItsCount) || !comparison.gaps.empty() ||
       (comparison.out_of_time && 2 * unknown > compared))
     return Verdict::kUndecided;
-  return open > 0 || any(IsNewlySkipped) || any(HasOtherResults) || !comparison.doubts.empty() ? Verdict::kNoRegressionFound
-                                                                 : Verdict::kPass;
+  return open > 0 || any(IsNewlySkipped) || any(HasOtherResults) || !comparison.doubts.empty()
+             ? Verdict::kNoRegressionFound
+             : Verdict::kPass;
 }
 
 int ExitCode(const Comparison& comparison) {

@@ -75,8 +75,8 @@ struct Finding {
   bool is_unproven = false;    // Its ratio could not have shown every kind of slowdown.
   bool runs_avx512 = false;    // Which cannot be counted.
   bool accepted = false;       // Slower, perhaps slower or missing, as the policy allows.
-  Ratio saves{};  // Of the baseline's last save over its first.
-  std::string first_saved{};  // The date of that, if it is known.
+  Ratio saves{};               // Of the baseline's last save over its first.
+  std::string first_saved{};   // The date of that, if it is known.
   std::string policy_entry{};  // What would accept this failure, as a member of the policy file.
 };
 
@@ -87,7 +87,7 @@ struct Comparison {
   std::string not_comparable{};         // The cause, if nothing could be compared.
   std::vector<std::string> failures{};  // Failures that belong to no single benchmark.
   std::vector<std::string> gaps{};      // What the run lacks, so that it cannot pass.
-  std::vector<std::string> doubts{};  // What keeps it from passing, and fails nothing.
+  std::vector<std::string> doubts{};    // What keeps it from passing, and fails nothing.
   std::vector<std::string> warnings{};
   std::vector<std::string> notes{};
   std::string policy_file{};  // Where policy entries go; empty if the command reads no policy.

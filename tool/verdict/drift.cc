@@ -39,8 +39,10 @@ std::string DescribeCreep(const Comparison& comparison) {
     worst = std::max(worst, {drift.value, finding.name});
   }
   if (count == 0) return "";
-  return fmt::format("Over its saves, the baseline has let {} drift past the threshold. {} is {:.1f}% slower "
-                     "than when it was first saved.", CountOf(count, "benchmark"), worst.second, 100 * (worst.first - 1));
+  return fmt::format(
+      "Over its saves, the baseline has let {} drift past the threshold. {} is {:.1f}% slower "
+      "than when it was first saved.",
+      CountOf(count, "benchmark"), worst.second, 100 * (worst.first - 1));
 }
 
 }  // namespace spikebench

@@ -12,6 +12,9 @@ enum class Emptiness : uint8_t {
   kOnBothSides
 };
 
+// Whether it does nothing but count its iterations.
+bool IsBareLoop(const InstructionCount& count);
+
 Emptiness EmptinessOf(const Benchmark& base, const Benchmark& now, const Estimate& estimate);
 
 }  // namespace spikebench

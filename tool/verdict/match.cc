@@ -101,7 +101,7 @@ bool JudgeEmptyLoop(Finding& finding, const Benchmark& base, const Benchmark& no
                     const Estimate& estimate, const Policy& policy) {
   const Emptiness emptiness = EmptinessOf(base, now, estimate);
   if (emptiness == Emptiness::kDoubtful)
-    AddNote(finding, "it now takes about one cycle, so check that it still does its work");
+    AddNote(finding, "it is now as quick as an empty loop, so check that it still does its work");
   if (emptiness <= Emptiness::kDoubtful) return false;
   finding.ratio.reset();
   if (emptiness == Emptiness::kOnBothSides) {

@@ -21,9 +21,9 @@ struct Estimate {
   std::vector<CounterChange> counter_changes{};  // Those that were counted with its instructions.
   bool moved = false;
   bool has_identical_sides = false;
-  bool is_unproven = false;  // The ratio cannot show that it is the same, or faster.
-  std::optional<double> new_instructions{};  // Counted beside times that may be an empty loop's.
-  double counted_saves = 1;  // The base's count over that of its first save.
+  bool is_unproven = false;            // The ratio cannot show that it is the same, or faster.
+  std::optional<bool> is_bare_loop{};  // The new side, if it was counted.
+  double counted_saves = 1;            // The base's count over that of its first save.
 };
 
 // Called for each benchmark that has a time on both sides.

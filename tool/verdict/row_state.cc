@@ -219,11 +219,13 @@ class RowAssessment {
            });
   }
 
-  // A kept program may still reach today's code or data, in a way that was not seen when it was saved.
-  // It is then slower than it was, as it also is on a busy machine. Its count tells the two apart.
+  // A kept program may still reach today's code or data, in a way that was not seen when it was
+  // saved. It is then slower than it was, as it also is on a busy machine. Its count tells the two
+  // apart.
   bool IsBaseAsSaved() {
     const std::optional<Benchmark>& stored = row_.sides[0].known;
-    if (!stored || row_.IsSelfContained() || !state_.estimate.ratio || state_.estimate.ratio->low <= 0)
+    if (!stored || row_.IsSelfContained() || !state_.estimate.ratio ||
+        state_.estimate.ratio->low <= 0)
       return true;
     const double threshold = row_.Threshold(policy_);
     const double slowing = Minimum(CostsOf(state_.sides[0], {DeclaredClock(row_.Name())})) /
@@ -236,8 +238,10 @@ class RowAssessment {
       if (!today) return true;
       if (today->absence.empty()) {
         if (std::abs(today->instructions / own->instructions - 1) <= threshold) return true;
-        state_.note = "The baseline's program no longer does the work that was counted when it was saved, so some "
-                      "benchmarks were not paired with it. It may load code or data that has changed.";
+        state_.note =
+            "The baseline's program no longer does the work that was counted when it was saved, so "
+            "some "
+            "benchmarks were not paired with it. It may load code or data that has changed.";
         state_.next = {};
         state_.sides[0] = *stored;
         return false;
@@ -245,8 +249,10 @@ class RowAssessment {
     }
     if (slowing <= kMostSlowingByNoise) return true;
     state_.estimate.is_unproven = true;
-    state_.estimate.note = fmt::format("the baseline's program takes {:.1f} times as long as when it was "
-                                       "saved, so it may load code or data that has changed", slowing);
+    state_.estimate.note = fmt::format(
+        "the baseline's program takes {:.1f} times as long as when it was "
+        "saved, so it may load code or data that has changed",
+        slowing);
     return true;
   }
 
@@ -255,7 +261,7 @@ class RowAssessment {
         EmptinessOf(state_.sides[0], state_.sides[1], state_.estimate) != Emptiness::kDoubtful)
       return;
     if (const auto count = CountOfSide(1, 0, 1); count && count->absence.empty())
-      state_.estimate.new_instructions = count->instructions;
+      state_.estimate.is_bare_loop = IsBareLoop(*count);
   }
 
   bool ByPairs() {

@@ -39,7 +39,8 @@ void TakeRows(RecordedRun& all, const RecordedRun& shard) {
     all.log.rows[i] = shard.log.rows[i];
   }
   all.log.diagnoses.insert(shard.log.diagnoses.begin(), shard.log.diagnoses.end());
-  for (const auto lines : {&Plan::gaps, &Plan::doubts, &Plan::failures, &Plan::warnings, &Plan::notes}) {
+  for (const auto lines :
+       {&Plan::gaps, &Plan::doubts, &Plan::failures, &Plan::warnings, &Plan::notes}) {
     for (const std::string& line : shard.plan.*lines) AddOnce(all.plan.*lines, line);
   }
 }

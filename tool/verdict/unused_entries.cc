@@ -87,7 +87,8 @@ void WarnOfUnusedEntries(Comparison& comparison, const Policy& policy) {
     reached.insert(rename.from);
     names.push_back(rename.from);
   }
-  for (const std::string& name : UnusedNames(policy, policy.base ? *policy.base : Policy(), names)) {
+  for (const std::string& name :
+       UnusedNames(policy, policy.base ? *policy.base : Policy(), names)) {
     warnings.push_back(fmt::format(
         "the policy's '{}' names no benchmark of this run. It must be whole slash-separated "
         "parts, with any template arguments, and is no regular expression",

@@ -345,8 +345,8 @@ void AddProfile(Command& program) {
       .Within(0, 3600);
   AddDeviceOption(command, options.name);
   command.WarnOfNoEffect({"--out"}, "without --under", [&] { return options.under.empty(); });
-  command.WarnOfNoEffect({"--against", "--build", "--asm", "--ceilings", "--seconds"}, "with --under",
-                         [&] { return !options.under.empty(); });
+  command.WarnOfNoEffect({"--against", "--build", "--asm", "--ceilings", "--seconds"},
+                         "with --under", [&] { return !options.under.empty(); });
   command.WarnOfNoEffect({"--seconds"}, "with --program", [&] { return !options.program.empty(); });
   command.WarnOfNoEffect({"--ceilings", "--seconds"}, "with --asm alone", [&] {
     return options.listing && (options.against + options.under).empty();

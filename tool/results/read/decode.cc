@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unicode/ucnv.h>
 #include <unicode/unistr.h>
+#include <unicode/ustring.h>
 
 #include <algorithm>
 
@@ -49,14 +50,16 @@ std::string DecodeText(std::string bytes, std::string_view source) {
   ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
                       &status);
   // An icu::UnicodeString would not report that it has run out of memory.
-  const icu::LocalUConverterPointer to_utf8(ucnv_open("UTF-8", &status));
-  std::string text(bytes.size() * (marked != nullptr ? 2 : 1), '\0');
-  char* end = text.data();
-  const char* start = bytes.data() + mark_size;
-  ucnv_convertEx(to_utf8.getAlias(), converter.getAlias(), &end, end + text.size(), &start,
-                 bytes.data() + size, nullptr, nullptr, nullptr, nullptr, 1, 1, &status);
+  std::u16string units(bytes.size(), 0);
+  const int32_t count = ucnv_toUChars(converter.getAlias(), units.data(), size,
+                                      bytes.data() + mark_size, size - mark_size, &status);
   if (status == U_MEMORY_ALLOCATION_ERROR) throw std::bad_alloc();
-  text.resize(static_cast<size_t>(end - text.data()));
+  std::string text(bytes.size() * (marked != nullptr ? 3 : 1), '\0');
+  int32_t length = 0;
+  UErrorCode ignored = U_ZERO_ERROR;
+  u_strToUTF8WithSub(text.data(), static_cast<int32_t>(text.size()), &length, units.data(),
+                     std::min(count, size), U'\uFFFD', nullptr, &ignored);
+  text.resize(static_cast<size_t>(length));
   UnifyLineEnds(text);
   if (U_FAILURE(status) != 0) {
     throw UserError(fmt::format("{}:{}: this line is not valid {}; save the file as UTF-8", source,
