@@ -74,6 +74,19 @@ TEST(IdenticalPrograms, NoiseLeavesNoSuspectUnlessTheirDataDiffer) {
   EXPECT_EQ(judge(Sameness::kDifferent), 3);
 }
 
+TEST(IdenticalPrograms, PairsThatAreAllMuchSlowerAreNoNoiseWheneverTheTimeEnds) {
+  Plan plan = MadeUpPlan(1);
+  plan.rows[0].has_identical_programs = true;
+  const Log whole = MadeUpLog(plan, NewSideTakes(5));
+  for (size_t seen = 2; seen < whole.rows[0].size(); seen += 2) {
+    Log log = whole;
+    std::erase_if(log.rows[0], [](const Observation& one) { return one.trace.has_value(); });
+    log.rows[0].resize(std::min(seen, log.rows[0].size()));
+    log.rows[0].push_back({.round = 999, .trace = CodeTrace{Sameness::kSame}});
+    EXPECT_NE(ExitCode(Judge(plan, log)), 0) << seen;
+  }
+}
+
 TEST(IdenticalPrograms, AFewPercentAreLuckButMoreIsNot) {
   Plan plan = MadeUpPlan(1);
   plan.rows[0].has_identical_programs = true;

@@ -61,7 +61,10 @@ class PairedRow {
         entry != nullptr && !entry->lapsed)
       rules_.accepted_ratio = entry->max_ratio;
     for (const Observation& one : seen) spent_s_ += one.usage.wall_s;
-    is_noise_ = row.has_identical_programs && SamenessOfSides(seen) == Sameness::kSame;
+    const bool is_steady = row.has_identical_programs && IsSteadilySlower();
+    state.stands_out = is_steady && pairs_.size() >= kPairsThatDepart;
+    is_noise_ =
+        row.has_identical_programs && SamenessOfSides(seen) == Sameness::kSame && !is_steady;
     if (mode_.sharing == Sharing::kTurns) {
       rules_.fewest_pairs = kFewestPairsInTurns;
       if (state.kind != BenchmarkKind::kPlain) TrimUnlessItHidesACost();
@@ -150,6 +153,13 @@ class PairedRow {
     cpu_is_minor_ = std::ranges::all_of(timed, [](const Benchmark& side) {
       return Median(CostsOf(side, {Clock::kCpu})) < 0.1 * Median(CostsOf(side, {Clock::kReal}));
     });
+  }
+
+  // Noise goes both ways. Identical programs may still differ by what a trace does not see.
+  [[nodiscard]] bool IsSteadilySlower() const {
+    std::vector<double> logs;
+    for (const Pair& pair : pairs_) logs.push_back(LogRatio(pair.trimmed, figures_[0]));
+    return !logs.empty() && Quantile(logs, 0.1) >= std::log(kSuspectRatio);
   }
 
   void TrimUnlessItHidesACost() {

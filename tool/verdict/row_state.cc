@@ -240,8 +240,7 @@ class RowAssessment {
         if (std::abs(today->instructions / own->instructions - 1) <= threshold) return true;
         state_.note =
             "The baseline's program no longer does the work that was counted when it was saved, so "
-            "some "
-            "benchmarks were not paired with it. It may load code or data that has changed.";
+            "some benchmarks were not paired with it. It may load code or data that has changed.";
         state_.next = {};
         state_.sides[0] = *stored;
         return false;

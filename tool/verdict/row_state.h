@@ -55,6 +55,7 @@ struct RowState {
   std::optional<InstructionCount> count{};  // Of a row that is counted and not compared.
   std::string note{};                       // For the whole run.
   bool runs_avx512 = false;
+  bool stands_out = false;         // Identical programs differ in nearly every pair.
   bool is_unreached = false;       // The run ended before it gave a time.
   bool has_lost_its_time = false;  // Both sides gave one at first, and now both fail.
 

@@ -41,7 +41,8 @@ void RecogniseMovedCode(RowState& state, const Row& row, const Observations& see
   if (!estimate.ratio || !row.sides[0].runs) return;
   const Ratio& ratio = *estimate.ratio;
   const Sameness sameness = SamenessOfSides(seen);
-  estimate.has_identical_sides = row.has_identical_programs && sameness != Sameness::kDifferent;
+  estimate.has_identical_sides =
+      row.has_identical_programs && sameness != Sameness::kDifferent && !state.stands_out;
   const Change change = Classify(ratio, threshold);
   const bool has_changed = change == Change::kSlower || change == Change::kFaster;
   const bool is_suspect =
