@@ -20,17 +20,15 @@ std::string ToolchainOf(const ProgramUnderTest& tested) {
 }
 
 // Counts that are saved anew may have the very figures that this machine's times have outranked.
-void ForgetOlderCounts(std::optional<Results> times, const Path& file, const Results& run,
-                       const Path& folder) {
+void ForgetOlderCounts(Results times, const Path& file, const Results& run, const Path& folder) {
   const Counts counts = LoadCounts(file).value_or(Counts());
   const BenchmarkIndex counted = IndexByName(run);
   size_t forgotten = 0;
-  for (size_t i = 0; times && i < times->benchmarks.size(); ++i) {
-    Benchmark& row = times->benchmarks[i];
+  for (Benchmark& row : times.benchmarks) {
     if (!counted.contains(row.name) || !counts.rows.contains(row.name)) continue;
     forgotten += std::erase(row.saves.older_counts, counts.rows.at(row.name).instructions);
   }
-  if (forgotten > 0) SaveBaseline(folder, *times);
+  if (forgotten > 0) SaveBaseline(folder, times);
 }
 
 // The benchmarks that the selection covers, and that the program no longer has.
@@ -170,7 +168,7 @@ void RecordSave(Results& run, const std::optional<Results>& stored, const Drifts
   for (Benchmark& row : run.benchmarks) {
     const auto drift = drifts.find(row.name);
     const auto old = before.find(drift == drifts.end() ? row.name : drift->second.first);
-    row.saves = {date_of(old == before.end() ? run : *stored)};
+    row.saves = {date_of(stored && old != before.end() ? *stored : run)};
     if (old != before.end() && !old->second->saves.first_date.empty())
       row.saves = {old->second->saves.first_date, old->second->saves.drift};
     if (row.saves.first_date.empty()) row.saves.first_date = "an unknown day";
@@ -211,7 +209,7 @@ Saved SaveProgram(const ProgramUnderTest& tested, Results results, const Path& f
     SaveItsCounts(tested, results, folder, settings, count, saved);
   const Path counts_file = CountsFile(folder, tested.name, ToolchainOf(tested));
   if (settings.method == Method::kCounts) {
-    ForgetOlderCounts(stored, counts_file, results, folder);
+    if (stored) ForgetOlderCounts(*stored, counts_file, results, folder);
     return saved;
   }
   // Without a function, the run has just been checked against the stored counts.

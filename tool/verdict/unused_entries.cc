@@ -4,6 +4,7 @@
 #include <ranges>
 #include <unordered_set>
 
+#include "support/text.h"
 #include "tool/verdict/match.h"
 
 namespace spikebench {
@@ -39,16 +40,34 @@ std::vector<std::string> UnusedNames(const Policy& policy, const Policy& base,
   return names;
 }
 
+std::string OwnName(const Finding& finding) {
+  const std::string mark = " #" + finding.program;
+  return finding.name.substr(
+      0, finding.name.size() - (finding.name.ends_with(mark) ? mark.size() : 0));
+}
+
+// Empty unless a new rename matches the benchmark, which has kept its name or is missing.
+std::string DescribeUnappliedRename(const Finding& finding, const Policy& policy,
+                                    const std::vector<std::string>& names) {
+  const std::string name = OwnName(finding);
+  const bool is_missing = finding.change == Change::kMissing;
+  if (policy.renames.list.empty() || (!is_missing && finding.base_name != name)) return "";
+  const std::string renamed = Renamed(policy, name);
+  if (renamed == name || (policy.base && renamed == Renamed(*policy.base, name))) return "";
+  const char* cause = "the new side still has the old name";
+  if (is_missing) {
+    cause = std::ranges::count(names, renamed) > 0 ? "that name belongs to another of the base's"
+                                                   : "the new side has no such benchmark";
+  }
+  return fmt::format("the policy renames {} to {}, which was not applied, as {}", name, renamed,
+                     cause);
+}
+
 }  // namespace
 
 void WarnOfUnusedEntries(Comparison& comparison, const Policy& policy) {
   std::vector<std::string> names;
-  const auto own_name = [](const Finding& finding) {
-    const std::string mark = " #" + finding.program;
-    return finding.name.substr(
-        0, finding.name.size() - (finding.name.ends_with(mark) ? mark.size() : 0));
-  };
-  for (const Finding& finding : comparison.findings) names.push_back(own_name(finding));
+  for (const Finding& finding : comparison.findings) names.push_back(OwnName(finding));
   std::vector<std::string> warnings;
   for (const Override& rule : policy.overrides) {
     if (std::ranges::any_of(names, [&](const auto& name) { return rule.match.Finds(name); }))
@@ -56,19 +75,8 @@ void WarnOfUnusedEntries(Comparison& comparison, const Policy& policy) {
     warnings.push_back(fmt::format("the policy's override '{}' matches no benchmark of this run",
                                    rule.match.Text()));
   }
-  for (const Finding& finding : comparison.findings) {
-    const std::string name = own_name(finding);
-    const bool is_as_in_base = finding.change == Change::kMissing || finding.base_name == name;
-    if (!is_as_in_base || policy.renames.list.empty()) continue;
-    const std::string renamed = Renamed(policy, name);
-    if (renamed == name || (policy.base && renamed == Renamed(*policy.base, name))) continue;
-    warnings.push_back(fmt::format(
-        "the policy renames {} to {}, which was not applied, as {}", name, renamed,
-        finding.change != Change::kMissing
-            ? "the new side still has the old name"
-            : (std::ranges::count(names, renamed) > 0 ? "that name belongs to another of the base's"
-                                                      : "the new side has no such benchmark")));
-  }
+  for (const Finding& finding : comparison.findings)
+    AddOnce(warnings, DescribeUnappliedRename(finding, policy, names));
   for (const CounterRule& rule : policy.counters) {
     if (comparison.not_comparable.empty() && !comparison.counters.contains(rule.name))
       warnings.push_back(fmt::format(
@@ -77,7 +85,7 @@ void WarnOfUnusedEntries(Comparison& comparison, const Policy& policy) {
   // A finding has only its new name, so a rename is in use if it leads to one that has a base.
   std::vector<std::string> paired;
   for (const Finding& finding : comparison.findings) {
-    if (finding.change != Change::kNew) paired.push_back(own_name(finding));
+    if (finding.change != Change::kNew) paired.push_back(OwnName(finding));
   }
   std::vector<std::string> targets;
   for (const Rename& rename : policy.renames.list) targets.push_back(rename.to);
